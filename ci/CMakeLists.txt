@@ -1,0 +1,9 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+jmemcheck_sources(cli_sources cli)
+add_executable(jmemcheck ${cli_sources})
+target_include_directories(jmemcheck PRIVATE "${PROJECT_SOURCE_DIR}")
+target_compile_definitions(jmemcheck PRIVATE JMEMCHECK_VERSION="${PROJECT_VERSION}")
+target_compile_options(jmemcheck PRIVATE -O1)
+target_link_libraries(jmemcheck PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)

@@ -1,0 +1,47 @@
+# How every library, program and test of the project is declared.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+# The build tree has the shape of an installation, so the program finds its parts the same way in both.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(JMEMCHECK_MODULE_DIR "${PROJECT_BINARY_DIR}/lib/jmemcheck")
+set(JMEMCHECK_DATA_DIR "${PROJECT_BINARY_DIR}/share/jmemcheck")
+
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
+  $<$<BOOL:${JMEMCHECK_WERROR}>:-Werror>)
+
+# Sets `result` to the C++ sources in the given folders and below, tests left out.
+function(jmemcheck_sources result)
+  list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS ${patterns})
+  list(FILTER sources EXCLUDE REGEX "(^|/)tests/")
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
+# jmemcheck_library(NAME FOLDERS folder... [PUBLIC library...] [PRIVATE library...])
+function(jmemcheck_library name)
+  cmake_parse_arguments(arg "" "" "FOLDERS;PUBLIC;PRIVATE" ${ARGN})
+  jmemcheck_sources(sources ${arg_FOLDERS})
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
+  target_link_libraries(${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# jmemcheck_tests(NAME FOLDER folder LIBRARIES library...)
+# The files of one test program are compiled as a single unit, because the test frameworks' headers cost
+# more than most files do. Names in their anonymous namespaces must therefore differ.
+function(jmemcheck_tests name)
+  if(NOT JMEMCHECK_TESTS)
+    return()
+  endif()
+  cmake_parse_arguments(arg "" "FOLDER" "LIBRARIES" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS "${arg_FOLDER}/*.cpp")
+  add_executable(${name} ${sources})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+  target_compile_options(${name} PRIVATE -O1)
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock_main)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS ${name} TIMEOUT 300)
+endfunction()
