@@ -1,0 +1,60 @@
+// Deliberate faults, which show that the suite's checks can fail. They exist only in the library jmem_faulty, where
+// Config::planted_fault turns on one of them for a runtime.
+//
+// To add one, give it a row below and put `if (JMEM_PLANTED(config, kName))` at its site. In the real library that
+// condition is the constant `false` and its arguments are not even compiled.
+#pragma once
+
+#ifdef JMEM_PLANTED_FAULTS
+
+#include <span>
+#include <string_view>
+
+// ROW(enumerator, name, the requirement that should catch it, description)
+#define JMEM_FAULT_TABLE(ROW)                                                                                         \
+  ROW(kFieldBarrier, "missed-field-barrier", "HEAP-04", "A store to a reference field skips the write barrier.")      \
+  ROW(kElementBarrier, "missed-element-barrier", "HEAP-04", "A store to an array element skips the write barrier.")   \
+  ROW(kCopyBarrier, "missed-arraycopy-barrier", "HEAP-04", "arraycopy skips the write barrier.")                      \
+  ROW(kCloneBarrier, "missed-clone-barrier", "HEAP-04", "Cloning a large object skips the write barrier.")            \
+  ROW(kForgottenSlot, "forgotten-old-slot", "HEAP-04", "An old-to-young slot is remembered for one collection only.") \
+  ROW(kDirtySmall, "dirty-small-object", "OBJ-01", "Reused memory in eden is not zeroed.")                            \
+  ROW(kDirtyLarge, "dirty-large-object", "OBJ-01", "Reused memory in the large-object space is not zeroed.")          \
+  ROW(kHashLostOnCopy, "hash-lost-on-copy", "OBJ-12", "A young collection drops the identity hash.")                  \
+  ROW(kHashLostOnSlide, "hash-lost-on-compaction", "OBJ-12", "Compaction drops the hash of an object that it moves.") \
+  ROW(kStalePointer, "stale-pointer-after-compaction", "HEAP-02", "Compaction does not update backward references.")  \
+  ROW(kSizeOverflow, "array-size-overflow", "ARR-03", "An array's size in bytes is computed in 32 bits.")             \
+  ROW(kInnerDimension, "unchecked-inner-dimension", "ARR-01", "A negative length after a zero one is accepted.")      \
+  ROW(kSharedSubArrays, "shared-sub-arrays", "ARR-02", "The rows of a multi-dimensional array are one array.")        \
+  ROW(kOverlappingFields, "overlapping-inherited-fields", "OBJ-02", "A subclass reuses its last inherited field.")    \
+  ROW(kShortClone, "short-clone", "OBJ-09", "clone leaves out the last word of the object.")                          \
+  ROW(kExhaustionCrash, "crash-on-exhaustion", "HEAP-06", "Heap exhaustion aborts the process.")                      \
+  ROW(kNoFullCollection, "no-collection-on-exhaustion", "HEAP-07", "A full heap is reported without collecting it.")  \
+  ROW(kImmortalOld, "garbage-never-reclaimed", "HEAP-07", "A full collection keeps every old and large object.")
+
+namespace jmem {
+
+#define JMEM_FAULT_ENUMERATOR(enumerator, ...) enumerator,
+enum class Fault { kNone, JMEM_FAULT_TABLE(JMEM_FAULT_ENUMERATOR) };
+#undef JMEM_FAULT_ENUMERATOR
+
+struct PlantedFault {
+  Fault fault;
+  std::string_view name;
+  std::string_view requirement;
+  std::string_view description;
+};
+
+std::span<const PlantedFault> planted_faults();
+
+// Null if no fault has that name.
+const PlantedFault* find_planted_fault(std::string_view name);
+
+}  // namespace jmem
+
+#define JMEM_PLANTED(config, enumerator) ((config).planted_fault == ::jmem::Fault::enumerator)
+
+#else
+
+#define JMEM_PLANTED(config, enumerator) false
+
+#endif

@@ -1,0 +1,9 @@
+// Everything that an embedder needs. docs/runtime.md is the guide, and sut/runtime/examples a place to start.
+#pragma once
+
+#include "jmem/classes/class_table.hpp"
+#include "jmem/gc/participant.hpp"
+#include "jmem/runtime/runtime.hpp"
+#include "jmem/threads/object_operations.hpp"
+#include "jmem/threads/roots.hpp"
+#include "jmem/threads/thread.hpp"

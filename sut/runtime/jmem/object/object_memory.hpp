@@ -1,0 +1,64 @@
+// Turns references into addresses, with no barrier and no check. Mutators and collectors each keep a copy of it.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <span>
+
+#include "jmem/classes/class.hpp"
+#include "jmem/object/header.hpp"
+#include "jmem/object/layout.hpp"
+#include "jmem/object/ref.hpp"
+
+namespace jmem {
+
+class ObjectMemory {
+ public:
+  ObjectMemory(std::byte* base, Layout* layouts) : base_(base), layouts_(layouts) {}
+
+  std::byte* address(Ref object) const { return base_ + word_index(object) * kWordBytes; }
+
+  template <typename T>
+  T& at(Ref object, std::size_t offset_bytes) const {
+    return *reinterpret_cast<T*>(address(object) + offset_bytes);
+  }
+
+  Header& header(Ref object) const { return at<Header>(object, 0); }
+  Layout& layout(ClassId id) const { return layouts_[static_cast<std::size_t>(id)]; }
+  Layout& layout(Ref object) const { return layout(header(object).class_id); }
+  std::int32_t& length(Ref array) const { return at<std::int32_t>(array, kArrayLengthOffsetBytes); }
+
+  template <typename T>
+  std::span<T> elements(Ref array) const {
+    return {&at<T>(array, array_base_bytes(sizeof(T))), static_cast<std::size_t>(length(array))};
+  }
+
+  std::size_t size_words(Ref object, const Layout& layout) const {
+    return layout.is_array() ? words_for(layout.array_bytes(length(object))) : layout.base_words;
+  }
+  std::size_t size_words(Ref object) const { return size_words(object, layout(object)); }
+
+  // Calls `visit(Ref&)` on every reference field or element, null ones included.
+  template <typename Visit>
+  [[gnu::always_inline]] void for_each_slot(Ref object, const Layout& layout, Visit visit) const {
+    Ref* const slots = &at<Ref>(object, 0);
+    if (layout.shape == Shape::kInstance) [[likely]] {
+      for (std::uint64_t bits = layout.reference_slots; bits != 0; bits &= bits - 1) {
+        visit(slots[std::countr_zero(bits)]);
+      }
+    } else if (layout.shape == Shape::kReferenceArray) {
+      for (Ref& slot : elements<Ref>(object)) visit(slot);
+    } else if (layout.shape == Shape::kWideInstance) {
+      for (const Class* type = layout.owner; type != nullptr; type = type->superclass()) {
+        const SlotRange range = type->declared_reference_slots();
+        for (Ref& slot : std::span(slots + range.first, range.count)) visit(slot);
+      }
+    }
+  }
+
+ private:
+  std::byte* base_;
+  Layout* layouts_;
+};
+
+}  // namespace jmem

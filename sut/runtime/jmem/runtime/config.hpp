@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "jmem/faults/planted_faults.hpp"
+#include "jmem/support/error.hpp"
+#include "jmem/support/units.hpp"
+
+namespace jmem {
+
+// The limits and tuning of one runtime. A size of 0 asks for the default; other sizes need no alignment.
+struct Config {
+  static constexpr std::size_t kSmallestHeapBytes = 256 * kKiB;
+  static constexpr std::size_t kLargestHeapBytes = 8 * kGiB;
+
+  // -Xmx. All of it can hold live objects.
+  std::size_t max_heap_bytes = 256 * kMiB;
+  // -Xms, at most the maximum. Default: the maximum or 64 MiB, whichever is less.
+  std::size_t initial_heap_bytes = 0;
+  // -Xmn, at most the maximum: the most that eden and both survivor spaces may take. Default: a quarter of the maximum.
+  std::size_t young_bytes = 0;
+  // The number of young collections, 0 to 15, that an object survives before the next one promotes it.
+  unsigned tenuring_age = 2;
+
+  // Without thread-local allocation buffers, each allocation is a compare-and-swap on eden.
+  bool use_tlabs = true;
+  // Default: a sixteenth of eden's limit, up to 64 KiB.
+  std::size_t tlab_bytes = 0;
+  // Objects of this size or more go to the large-object space. At most half of eden's limit, by default an eighth.
+  std::size_t large_object_bytes = 0;
+
+  // Check every structure after each collection, in time proportional to the heap in use, and abort on damage.
+  bool verify_after_collection = kCheckedBuild;
+
+#ifdef JMEM_PLANTED_FAULTS
+  Fault planted_fault = Fault::kNone;
+#endif
+
+  // Eden's share of the young generation. Each survivor space gets half of the rest.
+  std::size_t eden_limit_bytes() const { return young_bytes / 4 * 3; }
+  std::size_t survivor_limit_bytes() const { return young_bytes / 8; }
+
+  // The same with defaults filled in and sizes rounded, or a sentence that says which value is wrong.
+  Result<Config, std::string> resolved() const;
+};
+
+}  // namespace jmem

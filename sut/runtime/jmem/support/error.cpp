@@ -1,0 +1,36 @@
+#include "jmem/support/error.hpp"
+
+namespace jmem {
+
+ErrorText describe(Error error) {
+  constexpr std::string_view kOutOfMemory = "java.lang.OutOfMemoryError";
+  switch (error) {
+    case Error::kNone:
+      break;
+    case Error::kHeapSpace:
+      return {kOutOfMemory, "Java heap space"};
+    case Error::kArraySizeLimit:
+      return {kOutOfMemory, "Requested array size exceeds VM limit"};
+    case Error::kClassSpace:
+      return {kOutOfMemory, "Compressed class space"};
+    case Error::kNegativeArraySize:
+      return {"java.lang.NegativeArraySizeException"};
+    case Error::kNullPointer:
+      return {"java.lang.NullPointerException"};
+    case Error::kIndexOutOfBounds:
+      return {"java.lang.ArrayIndexOutOfBoundsException"};
+    case Error::kArrayStore:
+      return {"java.lang.ArrayStoreException"};
+    case Error::kCloneNotSupported:
+      return {"java.lang.CloneNotSupportedException"};
+    case Error::kTooManyFields:
+      return {"java.lang.ClassFormatError", "Too many fields"};
+    case Error::kTooManyDimensions:
+      return {"java.lang.IllegalArgumentException", "Array type has more than 255 dimensions"};
+    case Error::kArraySuperclass:
+      return {"java.lang.ClassFormatError", "Superclass is an array class"};
+  }
+  return {};
+}
+
+}  // namespace jmem

@@ -1,0 +1,119 @@
+// A mutator: the right to allocate and touch objects. Constructing one attaches it to a runtime.
+//
+// A collection starts only when every other attached thread has stopped in an allocation or poll(), or is in a safe
+// region. So a thread must poll in long loops that do not allocate, and wait for anything only inside a SafeRegion.
+// Threading: used by one operating-system thread at a time. That one may own several Threads of a runtime if all but
+// one of them are in safe regions.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "jmem/heap/statistics.hpp"
+#include "jmem/heap/tlab.hpp"
+#include "jmem/threads/object_access.hpp"
+
+namespace jmem {
+
+class Local;
+class Runtime;
+class SlotVisitor;
+struct RuntimeParts;
+
+class Thread : public ObjectAccess {
+ public:
+  explicit Thread(Runtime& runtime);
+  Thread(const Thread&) = delete;
+  Thread& operator=(const Thread&) = delete;
+  ~Thread();
+
+  Runtime& runtime() const { return runtime_; }
+
+  // A zeroed instance, or kHeapSpace. May collect.
+  Result<Ref> new_instance(const Class& type) {
+    JMEM_DCHECK(!type.is_array(), "{} is an array class", type.name());
+    return allocate(type, type.layout().base_words);
+  }
+
+  // A zeroed array, or kNegativeArraySize, kArraySizeLimit or kHeapSpace. May collect.
+  Result<Ref> new_array(const Class& type, std::int32_t length) {
+    JMEM_DCHECK(type.is_array(), "{} is not an array class", type.name());
+    if (static_cast<std::uint32_t>(length) > kMaxArrayLength) [[unlikely]] {
+      return length < 0 ? Error::kNegativeArraySize : Error::kArraySizeLimit;
+    }
+    std::size_t size_bytes = type.layout().array_bytes(length);
+    if (JMEM_PLANTED(config_, kSizeOverflow)) size_bytes = std::max<std::uint32_t>(size_bytes, 16);
+    const Result<Ref> array = allocate(type, words_for(size_bytes));
+    if (array.ok()) memory_.length(array.value()) = length;
+    return array;
+  }
+
+  // Object.hashCode: assigned on first request, never 0, and the same for the object's life.
+  std::int32_t identity_hash(Ref object);
+
+  void collect(CollectionKind kind);
+
+  // Where the object lies now.
+  SpaceKind space_of(Ref object) const;
+
+  // Stops here if another thread is waiting to collect.
+  void poll() {
+    if (stop_requested_.load(std::memory_order_relaxed)) [[unlikely]] {
+      stop_at_safepoint();
+    }
+  }
+
+  // In between, the thread touches no object and no root, and collections go ahead without it. See SafeRegion.
+  void enter_safe_region();
+  void leave_safe_region();
+
+ private:
+  friend class Collector;
+  friend class Local;
+  friend class Safepoint;
+
+  Result<Ref> allocate(const Class& type, std::size_t size_words) {
+    Ref object;
+    if (tlab_.has_zeroed(size_words)) [[likely]] {
+      object = tlab_.take(size_words);
+    } else {
+      object = allocate_slow(size_words);
+      if (object == kNull) return Error::kHeapSpace;
+    }
+    memory_.header(object) = type.prototype();
+    return object;
+  }
+
+  // Zeroed memory, or null.
+  Ref allocate_slow(std::size_t size_words);
+  Ref allocate_outside_tlab(std::size_t size_words);
+  bool refill_tlab(std::size_t size_words);
+  void retire_tlab();
+  void zero_eden(WordRange range);
+  void stop_at_safepoint();
+  void visit_locals(SlotVisitor& visitor);
+
+  Tlab tlab_;
+  Local* newest_local_ = nullptr;
+  std::atomic<bool> stop_requested_ = false;
+  bool in_safe_region_ = false;
+  std::uint32_t hash_state_ = 0;
+  const std::size_t large_object_words_;
+  const std::size_t zero_ahead_words_;
+  Runtime& runtime_;
+  RuntimeParts& parts_;
+};
+
+// Lets other threads collect while this one blocks: on a lock, a join, a read.
+class SafeRegion {
+ public:
+  explicit SafeRegion(Thread& thread) : thread_(thread) { thread_.enter_safe_region(); }
+  SafeRegion(const SafeRegion&) = delete;
+  SafeRegion& operator=(const SafeRegion&) = delete;
+  ~SafeRegion() { thread_.leave_safe_region(); }
+
+ private:
+  Thread& thread_;
+};
+
+}  // namespace jmem
