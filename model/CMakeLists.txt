@@ -1,0 +1,1 @@
+jmemcheck_library(jmemcheck_contract FOLDERS contract PRIVATE fmt::fmt)

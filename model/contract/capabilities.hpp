@@ -1,0 +1,67 @@
+// What a target can do. Generators use only what it has, and a requirement that needs more is `unsupported`.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <string_view>
+#include <vector>
+
+namespace jmemcheck {
+
+enum class Capability : std::uint8_t {
+  objects,       // instances, arrays and collection
+  multi_arrays,  // several dimensions in one request
+  cloning,
+  identity_hashes,
+  heap_limit,   // takes the settings max_heap and initial_heap
+  heap_tuning,  // takes the settings young_size, tenuring_age and tlab_size
+  hotspot,      // is a HotSpot VM, so the default profile counts HOTSPOT requirements
+};
+
+class CapabilitySet {
+ public:
+  constexpr CapabilitySet() = default;
+  constexpr CapabilitySet(std::initializer_list<Capability> members) {
+    for (const Capability member : members) {
+      add(member);
+    }
+  }
+
+  constexpr void add(Capability member) { bits_ |= bit(member); }
+  constexpr void add(CapabilitySet others) { bits_ |= others.bits_; }
+  constexpr bool has(Capability member) const { return (bits_ & bit(member)) != 0; }
+  constexpr bool has(CapabilitySet others) const { return others.without(*this).empty(); }
+  constexpr bool empty() const { return bits_ == 0; }
+  constexpr CapabilitySet without(CapabilitySet others) const {
+    CapabilitySet rest;
+    rest.bits_ = bits_ & ~others.bits_;
+    return rest;
+  }
+
+  std::vector<std::string_view> names() const;
+
+ private:
+  static constexpr std::uint64_t bit(Capability member) { return std::uint64_t{1} << static_cast<int>(member); }
+  std::uint64_t bits_ = 0;
+};
+
+// Everything that the generators and the model know of a target.
+struct TargetTraits {
+  CapabilitySet capabilities;
+
+  // The range of heap limits worth generating: from the least in which the target works to the most that it
+  // fills quickly.
+  std::int64_t least_heap_bytes = 0;
+  std::int64_t greatest_heap_bytes = 0;
+
+  // The most heap that the target needs for itself, beside the objects of a trace.
+  std::int64_t own_heap_bytes = 0;
+
+  // The largest unit in which the target may hand out room for a big object, such as a region or a page.
+  std::int64_t heap_granule_bytes = 4096;
+
+  // How many cases in a row should share their settings, because changing them costs a new process.
+  int cases_per_configuration = 1;
+};
+
+}  // namespace jmemcheck

@@ -1,0 +1,67 @@
+#include "model/contract/operation.hpp"
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "model/contract/operations/arrays.hpp"
+#include "model/contract/operations/control.hpp"
+#include "model/contract/operations/heap.hpp"
+#include "model/contract/operations/objects.hpp"
+
+namespace jmemcheck {
+namespace {
+
+// Stands in for each member while an operation is initialised, and so learns the members' types in order.
+struct OperandRecorder {
+  template <class Operand>
+    requires requires { Operand::info; }
+  operator Operand() const {
+    operands->push_back(Operand::info);
+    return {};
+  }
+  std::vector<OperandInfo>* operands;
+};
+
+template <class Op>
+OperationInfo describe() {
+  OperationInfo info{Op::name, Op::needs, requires {Op::has_body;
+}
+, {}
+};  // namespace
+[&]<std::size_t... I>(std::index_sequence<I...>) {
+  static_cast<void>(Op{(static_cast<void>(I), OperandRecorder{&info.operands})...});
+}(std::make_index_sequence<sizeof(Op) / sizeof(std::int64_t)>{});
+return info;
+}  // namespace jmemcheck
+
+template <class... Ops>
+void append(std::vector<OperationInfo>& table, OperationList<Ops...> /*list*/) {
+  (table.push_back(describe<Ops>()), ...);
+}
+
+}  // namespace
+
+const std::vector<OperationInfo>& operation_table() {
+  static const std::vector<OperationInfo> table = [] {
+    std::vector<OperationInfo> all;
+    append(all, op::ControlOperations{});
+    append(all, op::ObjectOperations{});
+    append(all, op::ArrayOperations{});
+    append(all, op::HeapOperations{});
+    return all;
+  }();
+  return table;
+}
+
+OpCode code_named(std::string_view name) {
+  const auto& table = operation_table();
+  for (OpCode code = 0; code < table.size(); ++code) {
+    if (table[code].name == name) {
+      return code;
+    }
+  }
+  throw std::out_of_range("no operation is named " + std::string(name));
+}
+
+}  // namespace jmemcheck

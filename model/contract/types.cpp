@@ -1,0 +1,68 @@
+#include "model/contract/types.hpp"
+
+#include <array>
+#include <bit>
+#include <cmath>
+
+namespace jmemcheck {
+namespace {
+
+struct KindFacts {
+  std::string_view name;
+  int least_bits;
+};
+
+constexpr std::array<KindFacts, kind_count> kinds{{{"boolean", 1},
+                                                   {"byte", 8},
+                                                   {"char", 16},
+                                                   {"short", 16},
+                                                   {"int", 32},
+                                                   {"long", 64},
+                                                   {"float", 32},
+                                                   {"double", 64},
+                                                   {"Object", 16}}};
+
+constexpr Word quiet_float_nan = 0x7fc00000;
+constexpr Word quiet_double_nan = 0x7ff8000000000000;
+
+}  // namespace
+
+std::string_view name_of(Kind kind) { return kinds.at(static_cast<std::size_t>(kind)).name; }
+
+int least_bits(Kind kind) { return kinds[static_cast<std::size_t>(kind)].least_bits; }
+
+Word canonical_value(Kind kind, Word bits) {
+  switch (kind) {
+    case Kind::boolean:
+      return bits & 1;
+    case Kind::byte:
+      return static_cast<Word>(std::int64_t{static_cast<std::int8_t>(bits)});
+    case Kind::character:
+      return bits & 0xffff;
+    case Kind::short_int:
+      return static_cast<Word>(std::int64_t{static_cast<std::int16_t>(bits)});
+    case Kind::integer:
+      return static_cast<Word>(std::int64_t{static_cast<std::int32_t>(bits)});
+    case Kind::single:
+      return std::isnan(std::bit_cast<float>(static_cast<std::uint32_t>(bits))) ? quiet_float_nan : bits & 0xffffffff;
+    case Kind::double_:
+      return std::isnan(std::bit_cast<double>(bits)) ? quiet_double_nan : bits;
+    case Kind::long_int:
+    case Kind::reference:
+      break;
+  }
+  return bits;
+}
+
+std::string name_of(Type type) {
+  if (!type.is_array()) {
+    return "C" + std::to_string(type.class_index());
+  }
+  std::string name(name_of(type.base()));
+  for (int i = 0; i < type.dimensions(); ++i) {
+    name += "[]";
+  }
+  return name;
+}
+
+}  // namespace jmemcheck
