@@ -7,3 +7,5 @@ target_include_directories(jmemcheck PRIVATE "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(jmemcheck PRIVATE JMEMCHECK_VERSION="${PROJECT_VERSION}")
 target_compile_options(jmemcheck PRIVATE -O1)
 target_link_libraries(jmemcheck PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+
+jmemcheck_python_tests(script_tests FOLDER scripts/tests)

@@ -62,7 +62,7 @@ def _case(outcome: Outcome) -> Element:
         tag = "failure" if status is Status.FAIL else "error"
         SubElement(case, tag, type=status.value, message=message).text = evidence
     elif status is Status.STALE:
-        SubElement(case, "failure", type="stale", message=explained).text = "Remove it from the known-failure list."
+        SubElement(case, "failure", type="stale", message=explained)
     elif status is not Status.PASS:
         SubElement(case, "skipped", message=explained)
         if evidence:

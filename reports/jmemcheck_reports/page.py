@@ -36,6 +36,7 @@ _STANDING_LOOKS = {
     Standing.CONFORMS: Status.PASS,
     Standing.CONFORMS_WHERE_CHECKED: Status.PASS,
 }
+_LONGEST_WHOLE_NAME = 16
 _MOST_TRACE_LINES = 300
 
 
@@ -73,16 +74,20 @@ def _environment(report: Report) -> jinja2.Environment:
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
         lstrip_blocks=True,
     )
     numbers = {checked.target["name"]: number for number, checked in enumerate(report.targets, 1)}
-    environment.globals.update(Status=Status, NEW_FAILURE=NEW_FAILURE, UNCHECKED=UNCHECKED, signs=_SIGNS)
+    # Where long names are cut short, their numbers tell them apart.
+    is_numbered = any(len(name) > _LONGEST_WHOLE_NAME for name in numbers)
+    environment.globals.update(
+        Standing=Standing, Status=Status, NEW_FAILURE=NEW_FAILURE, UNCHECKED=UNCHECKED, signs=_SIGNS
+    )
     environment.filters.update(
         anchor=lambda outcome: f"{outcome.entry['id']}-on-{numbers[outcome.target['name']]}",
         duration=text.duration,
         excerpt=_excerpt,
         exact=lambda number: f"{number:,.0f}" if number == int(number) else f"{number:,.6g}",
+        label=lambda name: f"{numbers[name]}.\N{NO-BREAK SPACE}{name}" if is_numbered else name,
         link=lambda path: f"./{quote(path)}",
         look=lambda standing: _STANDING_LOOKS.get(standing, Status.INCONCLUSIVE),
         mean_ratio=mean_ratio,

@@ -28,7 +28,7 @@ _SERIES_COLOURS = 6
 _PALETTE = {"muted": "#010100", "line": "#010101"} | {f"series-{n}": f"#01020{n}" for n in range(_SERIES_COLOURS)}
 _STYLE = {
     "svg.fonttype": "none",
-    "font.size": 9,
+    "font.size": 8.5,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": _PALETTE["line"],
@@ -75,13 +75,11 @@ class Plot:
 def draw_plots(targets: list[Target]) -> list[Plot]:
     scenarios: dict[tuple[str, str, str, str], dict[int, list[Boundary]]] = defaultdict(lambda: defaultdict(list))
     for number, target in enumerate(targets):
-        for point in sorted(
-            target.get("boundaries", []), key=lambda point: (point["area"], point["scenario"], point["x"])
-        ):
+        for point in target.get("boundaries", []):
             scenarios[point["area"], point["scenario"], point["x_name"], point["y_name"]][number].append(point)
     plots = []
     for index, ((area, scenario, x_name, y_name), lines) in enumerate(scenarios.items()):
-        series = [Series(targets[number]["name"], number, points) for number, points in lines.items()]
+        series = [Series(targets[n]["name"], n, sorted(points, key=lambda p: p["x"])) for n, points in lines.items()]
         # The salt makes the ids in each SVG repeatable, and unlike those of the others on the page.
         with matplotlib.rc_context(
             matplotlib.rcParamsDefault | _STYLE | {"svg.hashsalt": str(index), "backend": "svg"}
@@ -91,7 +89,7 @@ def draw_plots(targets: list[Target]) -> list[Plot]:
 
 
 def _draw(series: list[Series], x_name: str, y_name: str) -> tuple[bool, bool, Markup]:
-    figure = Figure(figsize=(4.6, 2.7))
+    figure = Figure(figsize=(4.8, 2.5))
     axes = figure.add_axes((0.135, 0.09, 0.81, 0.88))
     for line in series:
         axes.plot(

@@ -18,9 +18,9 @@ class Status(Enum):
     FAIL = "fail"
     CRASH = "crash"
     TIMEOUT = "timeout"
-    STALE = "passes, but listed as known"
+    STALE = "stale entry"
     KNOWN = "known failure"
-    UNCOUNTED = "fails outside the profile"
+    UNCOUNTED = "uncounted failure"
     PASS = "pass"
     INCONCLUSIVE = "inconclusive"
     UNSUPPORTED = "unsupported"
@@ -83,11 +83,13 @@ class Outcome:
         if self.requirement is None:
             return ""
         if self.status is Status.UNCOUNTED:
-            return f"{self.entry['level']} requirements do not count here, under the {self.target['profile']} profile"
+            return f"{self.entry['level']} does not count for this target under the {self.target['profile']} profile"
         if self.status is Status.KNOWN:
             known = self.requirement["known"]
             return known["reason"] + (" (intermittent)" if known["intermittent"] else "")
-        return self.requirement.get("stale_known") or self.requirement.get("reason", "")
+        if self.status is Status.STALE:
+            return f"it passes now, so remove it from the known failures ({self.requirement['stale_known']})"
+        return self.requirement.get("reason", "")
 
 
 def tally(outcomes: Iterable[Outcome]) -> dict[Status, int]:
@@ -160,7 +162,7 @@ class Report:
         others = [
             (Status.STALE, "known-failure entry that now passes", "known-failure entries that now pass"),
             (Status.KNOWN, "known failure", "known failures"),
-            (Status.UNCOUNTED, "failure outside the profile", "failures outside the profile"),
+            (Status.UNCOUNTED, "failure that does not count", "failures that do not count"),
         ]
         parts = [plural(counts[status], one, many) for status, one, many in others if status in counts]
         return ", ".join([plural(new, "new failure") if new else "No new failures", *parts])

@@ -70,8 +70,12 @@ def find_notices(results: Results) -> list[Notice]:
             if target["name"] in run["targets"]:
                 sequences[part_of(run).sequence].append(run)
         problems = [problem for sequence, runs in sequences.items() for problem in _problems(sequence, runs)]
-        if any(gap for _, gap in problems) and len({s.seed for s in sequences if s.shard_count > 1}) > 1:
-            problems.append(("The shards have different seeds: give every shard of a run the same --seed.", False))
+        seeds = {sequence.seed for sequence in sequences if sequence.shard_count > 1}
+        if seeds and any(incomplete for _, incomplete in problems):
+            if len(seeds) > 1:
+                problems.append(("The shards have different seeds: give every shard of a run the same --seed.", False))
+            if len({(t["version"], t["profile"]) for t in results["targets"] if t["spec"] == target["spec"]}) > 1:
+                problems.append(("The shards ran on different versions or profiles, which are kept apart.", False))
         for problem in dict.fromkeys(problems):
             affected[problem].append(target["name"])
     return [Notice(text, names, incomplete) for (text, incomplete), names in affected.items()]

@@ -63,7 +63,7 @@ def _row(checked: TargetReport) -> str:
 def _finding(outcome: Outcome) -> str:
     title = f"- **{outcome.entry['id']}** on {_code(outcome.target['name'])} ({outcome.status.value})"
     if outcome.status is Status.STALE:
-        return f"{title}: remove the entry {_code(outcome.note)}"
+        return f"{title}: {_code(outcome.note)}"
     if not outcome.failures:
         return title
     failure, *others = outcome.failures

@@ -119,3 +119,38 @@ def render(folder, document, old=None):
     against = ["--against", save(folder / "old", old)] if old else []
     assert run(save(folder, document), "--out", folder, *against) == 0
     return folder
+
+
+HOSTILE = (
+    "<img src=x onerror=alert(1)></pre>]]>&lt; \"'`` | *a* [b](c) $x^$ {{7*7}} \x00\x1b[31m\ud800\uffff\u202e\r\n# é"
+)
+HOSTILE_AS_SHOWN = HOSTILE[: HOSTILE.index("\x00")] + "\\u0000\\u001b[31m\\ud800\\uffff\\u202e\n# é"
+
+
+def hostile_results(text=HOSTILE):
+    """Has the text in every field that a target or a user can fill."""
+
+    def fill(*names):
+        return dict.fromkeys(names, text)
+
+    reproducer = {"path": 'a"<b> #.java', "reproduced": None, **fill("source", "command")}
+    evidence = fill("symptom", "summary", "expected", "observed", "operation", "trace", "replay", "output")
+    checked = target(
+        text,
+        failing("STK-04", failure(reproducer=reproducer, counterexample="javascript:alert(1)", **evidence)),
+        requirement("HEAP-02", "unsupported", reason=text),
+        requirement("HEAP-07", stale_known=text),
+        failing("OBJ-01", failure(known=True), known={"reason": text, "intermittent": True}),
+        capabilities=[text],
+        boundaries=[point(1, 2, **fill("area", "scenario", "x_name", "y_name", "error", "message"))],
+        **fill("spec", "version", "error"),
+    )
+    measurements = [{"workload": text, "implementation": name, "seconds": 1} for name in (text, f"{text}2")]
+    return results(
+        checked,
+        command=[text],
+        tool_version=text,
+        interrupted=True,
+        catalogue=[entry | fill("area", "statement", "source") for entry in CATALOGUE],
+        benchmarks={"measurements": measurements, **fill("subject", "command", "hardware")},
+    )
