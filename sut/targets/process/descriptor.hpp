@@ -1,0 +1,43 @@
+// Owned file descriptors, and the one way in which failed system calls become exceptions.
+#pragma once
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+namespace jmemcheck {
+
+// Passes on the result of a system call. Throws std::system_error, with `failure` before the reason, if it is negative.
+template <class Result>
+Result checked(Result result, const char* failure) {
+  if (result < 0) {
+    throw std::system_error(errno, std::generic_category(), failure);
+  }
+  return result;
+}
+
+class Descriptor {
+ public:
+  Descriptor() = default;
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor() {
+    if (number_ >= 0) {
+      ::close(number_);
+    }
+  }
+
+  // -1 if there is none, which poll() skips.
+  int number() const { return number_; }
+
+ private:
+  int number_ = -1;
+};
+
+}  // namespace jmemcheck
