@@ -3,8 +3,8 @@
 Run from the root of the repository: tidy.py BUILD_FOLDER FILE...
 
 Most of clang-tidy's time goes on library headers, so sources with the same macros are checked in batches, each
-included into one unit. Sources can clash there, as when two have a private helper of one name. A finding in a
-batch is therefore not believed: the sources that it blames are checked again, in the end alone.
+included into one unit. Sources can clash there, as when two have a private helper of one name. Those that may
+have clashed are checked again in smaller batches, in the end alone.
 """
 
 import json
@@ -22,7 +22,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 _LARGEST_BATCH = 32
-_ERROR = re.compile(r"^(?:(.+?):\d+:\d+: )?error: .*", re.MULTILINE)
+# An error, with the notes and source lines that follow it.
+_ERROR = r"^(?:(.+?):\d+:\d+: )?error: "
+_FINDING = re.compile(rf"{_ERROR}.*\n?(?:(?!{_ERROR}).+\n?)*", re.MULTILINE)
+_MAY_BE_CLASH = re.compile(r"\[(clang-diagnostic-|readability-(redundant|inconsistent)-declaration)")
 
 
 @dataclass(frozen=True)
@@ -86,21 +89,23 @@ def _run(build: Path, batch: Batch) -> subprocess.CompletedProcess[str]:
         return subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
 
 
-def check(build: Path, batch: Batch) -> tuple[str, list[Batch]]:
+def check(build: Path, batch: Batch) -> tuple[list[str], list[Batch]]:
     """Returns the findings that are certain, and the smaller batches that must settle the rest."""
     result = _run(build, batch)
     if result.returncode == 0:
-        return "", []
+        return [], []
     sources = batch.sources
-    places = {Path(error[1] or "").resolve() for error in _ERROR.finditer(result.stdout)}
+    findings = [(Path(match[1] or "").resolve(), match[0]) for match in _FINDING.finditer(result.stdout)]
+    crashed = result.returncode != 1 or not findings
     if len(sources) == 1:
-        return result.stdout or f"{sources[0]}: clang-tidy ended with {result.returncode}\n{result.stderr}", []
-    if places and places.isdisjoint(sources) and "[clang-diagnostic-error]" not in result.stdout:
-        return result.stdout, []  # Only headers are at fault, and they would be in any batch.
-    if result.returncode == 1 and places and places < set(sources):
-        return "", [replace(batch, sources=tuple(source for source in sources if source in places))]
-    half = len(sources) // 2
-    return "", [replace(batch, sources=sources[:half]), replace(batch, sources=sources[half:])]
+        crash = [f"{sources[0]}: clang-tidy ended with {result.returncode}\n{result.stderr}"] if crashed else []
+        return [text for _, text in findings] + crash, []
+    clashing = {place for place, text in findings if _MAY_BE_CLASH.search(text)}
+    if crashed or not clashing < set(sources):
+        half = len(sources) // 2
+        return [], [replace(batch, sources=sources[:half]), replace(batch, sources=sources[half:])]
+    retries = [replace(batch, sources=tuple(sorted(clashing)))] if clashing else []
+    return [text for place, text in findings if place not in clashing], retries
 
 
 def main(build_name: str, *names: str) -> int:
@@ -113,9 +118,9 @@ def main(build_name: str, *names: str) -> int:
             for found, retries in (future.result() for future in done):
                 units += 1
                 pending |= {pool.submit(check, build, batch) for batch in retries}
-                if found and found not in findings:
-                    findings.add(found)
-                    print(found, flush=True)
+                for finding in (finding for finding in found if finding not in findings):
+                    findings.add(finding)
+                    print(finding, flush=True)
     print(f"clang-tidy checked {len(names)} files as {units} units")
     return 1 if findings else 0
 

@@ -57,3 +57,10 @@ def test_a_unity_file_stands_for_its_sources(tree):
     status, output = tidy(tree, files, {unity: "-DX"})
     assert status == 1
     assert "x.cpp:2:23: error: use nullptr" in output
+
+
+def test_findings_in_a_header_and_a_source_are_each_reported_once(tree):
+    files = {"a.cpp": '#include "x.hpp"\nint* a = 0;\n', "b.cpp": "", "c.cpp": "", "x.hpp": FAULT}
+    status, output = tidy(tree, files)
+    assert (status, output.count("x.hpp:1:23: error"), output.count("a.cpp:2:10: error")) == (1, 1, 1)
+    assert output.endswith("as 1 units\n")
