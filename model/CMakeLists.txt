@@ -1,1 +1,2 @@
 jmemcheck_library(jmemcheck_contract FOLDERS contract PRIVATE fmt::fmt)
+add_subdirectory(layout)
