@@ -1,0 +1,33 @@
+jmemcheck_sources(jmem_sources jmem)
+
+function(jmem_library name)
+  add_library(${name} STATIC ${jmem_sources})
+  target_include_directories(${name} PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
+  target_compile_features(${name} PUBLIC cxx_std_20)
+  target_link_libraries(${name} PUBLIC fmt::fmt Threads::Threads)
+  # Compaction counts bits for every reference, and the x86-64 baseline lacks the instruction.
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    target_compile_options(${name} PRIVATE -mpopcnt)
+  endif()
+endfunction()
+
+jmem_library(jmem)
+add_library(jmem::runtime ALIAS jmem)
+
+# The same sources with the planted faults. Its symbols have the names of the real ones, so a program that uses both
+# must keep this one in a loadable module, compiled with hidden visibility.
+jmem_library(jmem_faulty)
+target_compile_definitions(jmem_faulty PUBLIC JMEM_PLANTED_FAULTS)
+set_target_properties(jmem_faulty PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+
+jmemcheck_tests(runtime_tests FOLDER tests LIBRARIES jmem)
+jmemcheck_tests(class_file_tests FOLDER tests/class_file LIBRARIES jmem)
+jmemcheck_tests(runtime_fault_tests FOLDER tests/faults LIBRARIES jmem_faulty)
+
+if(JMEMCHECK_TESTS)
+  add_executable(jmem_embedding_example examples/embedding.cpp)
+  set_target_properties(jmem_embedding_example PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+  target_link_libraries(jmem_embedding_example PRIVATE jmem::runtime)
+  add_test(NAME runtime_embedding_example COMMAND jmem_embedding_example)
+endif()

@@ -15,16 +15,6 @@
 
 namespace jmem {
 
-// Words [start, end) of the heap's address range.
-struct WordRange {
-  std::size_t start = 0;
-  std::size_t end = 0;
-
-  std::size_t size_words() const { return end - start; }
-  bool empty() const { return start == end; }
-  bool contains(Ref ref) const { return word_index(ref) - start < size_words(); }
-};
-
 class Tlab {
  public:
   bool has_zeroed(std::size_t size_words) const { return top_ + size_words <= zeroed_end_; }

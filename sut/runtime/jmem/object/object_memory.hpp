@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cstddef>
+#include <cstring>
 #include <span>
 
 #include "jmem/classes/class.hpp"
@@ -21,6 +22,10 @@ class ObjectMemory {
   template <typename T>
   T& at(Ref object, std::size_t offset_bytes) const {
     return *reinterpret_cast<T*>(address(object) + offset_bytes);
+  }
+
+  void zero(WordRange range) const {
+    std::memset(base_ + range.start * kWordBytes, 0, range.size_words() * kWordBytes);
   }
 
   Header& header(Ref object) const { return at<Header>(object, 0); }

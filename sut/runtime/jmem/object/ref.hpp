@@ -16,6 +16,16 @@ inline constexpr Ref kNull{};
 constexpr std::size_t word_index(Ref ref) { return static_cast<std::size_t>(ref); }
 constexpr Ref ref_at(std::size_t word) { return static_cast<Ref>(word); }
 
+// Words [start, end) of the heap's address range.
+struct WordRange {
+  std::size_t start = 0;
+  std::size_t end = 0;
+
+  std::size_t size_words() const { return end - start; }
+  bool empty() const { return start == end; }
+  bool contains(Ref ref) const { return word_index(ref) - start < size_words(); }
+};
+
 // In order, their C++ types are uint8_t, int8_t, uint16_t, int16_t, int32_t, int64_t, float, double and Ref.
 enum class Kind : std::uint8_t { kBoolean, kByte, kChar, kShort, kInt, kLong, kFloat, kDouble, kReference };
 inline constexpr std::size_t kPrimitiveKindCount = 8;

@@ -132,19 +132,32 @@ class ObjectAccess {
     return sizeof(T) == size_bytes(kind) && std::is_same_v<T, Ref> == (kind == Kind::kReference);
   }
 
+  std::byte* field_address(Ref object, Field field) const {
+    JMEM_DCHECK(object != kNull && field.offset_bytes < class_of(object).instance_size_bytes(),
+                "object {} has no field at offset {}", word_index(object), field.offset_bytes);
+    return memory_.address(object) + field.offset_bytes;
+  }
+
   template <typename T>
   T& field_slot(Ref object, Field field) const {
     JMEM_DCHECK(is_type_of<T>(field.kind), "wrong type for the field at offset {}", field.offset_bytes);
-    JMEM_DCHECK(object != kNull && field.offset_bytes < class_of(object).instance_size_bytes(),
-                "object {} has no field at offset {}", word_index(object), field.offset_bytes);
-    return memory_.at<T>(object, field.offset_bytes);
+    return *reinterpret_cast<T*>(field_address(object, field));
+  }
+
+  void assert_has_element(Ref array, std::int32_t index) const {
+    JMEM_DCHECK(check_index(array, index) == Error::kNone && class_of(array).is_array(), "object {} has no element {}",
+                word_index(array), index);
+  }
+
+  std::byte* element_address(Ref array, std::int32_t index) const {
+    return memory_.address(array) + memory_.layout(array).array_bytes(index);
   }
 
   template <typename T>
   T& element_slot(Ref array, std::int32_t index) const {
-    JMEM_DCHECK(check_index(array, index) == Error::kNone, "array {} has no element {}", word_index(array), index);
-    JMEM_DCHECK(class_of(array).is_array() && is_type_of<T>(class_of(array).element_kind()),
-                "wrong type for an element of {}", class_of(array).name());
+    assert_has_element(array, index);
+    JMEM_DCHECK(is_type_of<T>(class_of(array).element_kind()), "wrong type for an element of {}",
+                class_of(array).name());
     return memory_.at<T>(array, array_base_bytes(sizeof(T)) + static_cast<std::size_t>(index) * sizeof(T));
   }
 

@@ -68,8 +68,8 @@ class Thread : public ObjectAccess {
   void leave_safe_region();
 
  private:
-  friend class Collector;
   friend class Local;
+  friend class RootSet;
   friend class Safepoint;
 
   Result<Ref> allocate(const Class& type, std::size_t size_words) {

@@ -1,0 +1,23 @@
+#include "jmem/classes/class.hpp"
+
+#include "jmem/support/check.hpp"
+
+namespace jmem {
+
+bool Class::is_subclass_of(const Class& other) const {
+  if (element_class_ != nullptr && other.element_class_ != nullptr) {
+    return element_class_->is_subclass_of(*other.element_class_);
+  }
+  const Class* ancestor = this;
+  while (ancestor->depth_ > other.depth_) ancestor = ancestor->superclass_;
+  return ancestor == &other;
+}
+
+Field Class::field(std::size_t index) const {
+  JMEM_CHECK(index < field_count(), "{} has {} fields and no field {}", name(), field_count(), index);
+  const Class* owner = this;
+  while (index < owner->inherited_field_count_) owner = owner->superclass_;
+  return owner->declared_fields_[index - owner->inherited_field_count_];
+}
+
+}  // namespace jmem

@@ -1,0 +1,46 @@
+// Stops the world and runs the collections that a request needs, on the thread that made it.
+// Threading: any attached thread that is outside a safe region.
+#pragma once
+
+#include "jmem/classes/class_table.hpp"
+#include "jmem/gc/marker.hpp"
+#include "jmem/gc/root_set.hpp"
+#include "jmem/heap/heap.hpp"
+#include "jmem/threads/safepoint.hpp"
+
+namespace jmem {
+
+class Collector {
+ public:
+  Collector(const Config& config, Heap& heap, const ClassTable& classes, Safepoint& safepoint, RootSet& roots)
+      : config_(config), heap_(heap), classes_(classes), safepoint_(safepoint), roots_(roots) {}
+
+  void collect(Thread& requester, CollectionKind kind);
+
+  // For an allocation that found its space exhausted. Tries a young collection, a full one, and one that clears soft
+  // references. The memory is taken before other threads resume, so an empty range means that it really does not fit.
+  WordRange collect_and_allocate(Thread& requester, std::size_t size_words);
+
+  // Needs Safepoint::exclude_collections().
+  const CollectionCounts& counts() const { return counts_; }
+
+ private:
+  // Runs `work(pause)` in a pause of the requester's own, unless `is_done()` after waiting out another thread's.
+  template <typename Work, typename IsDone>
+  void in_pause(Thread& requester, Work work, IsDone is_done);
+
+  YoungWork run_young();
+  // Returns whether soft references kept anything alive.
+  bool run_full(std::size_t request_words, SoftReferences soft_references);
+  void make_room(std::size_t request_words, std::size_t stopped_threads);
+  bool could_fit(std::size_t request_words) const;
+
+  const Config& config_;
+  Heap& heap_;
+  const ClassTable& classes_;
+  Safepoint& safepoint_;
+  RootSet& roots_;
+  CollectionCounts counts_;
+};
+
+}  // namespace jmem

@@ -1,0 +1,44 @@
+// The first half of a full collection: records every reachable object in the live map, without recursion.
+#pragma once
+
+#include <cstdint>
+
+#include "jmem/gc/live_map.hpp"
+#include "jmem/gc/participant.hpp"
+
+namespace jmem {
+
+enum class SoftReferences { kKeep, kClear };
+
+class Marker final : public Tracer {
+ public:
+  // `collection_number` differs from that of every earlier full collection, and from 0.
+  Marker(const Heap& heap, std::uint32_t collection_number, SoftReferences soft_references);
+
+  // The object is traced by the next drain().
+  void push(Ref object) {
+    *stack_top_ = object;
+    stack_top_ += live_.try_mark(object) ? 1 : 0;
+  }
+  void drain();
+
+  // Whether clearing soft references would have freed anything.
+  bool kept_softly() const { return kept_softly_; }
+
+  CollectionKind kind() const override { return CollectionKind::kFull; }
+  bool is_reached(Ref object) const override { return live_.is_marked(object); }
+  bool has_reached_instance(const Class& type) const override;
+  void keep_alive(Ref object) override;
+  void keep_alive_softly(Ref object) override;
+
+ private:
+  const ObjectMemory memory_;
+  LiveMap live_;
+  Ref* const stack_bottom_;
+  Ref* stack_top_;
+  const std::uint32_t collection_number_;
+  const SoftReferences soft_references_;
+  bool kept_softly_ = false;
+};
+
+}  // namespace jmem

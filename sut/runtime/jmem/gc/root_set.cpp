@@ -1,0 +1,63 @@
+#include "jmem/gc/root_set.hpp"
+
+#include <algorithm>
+
+#include "jmem/threads/thread.hpp"
+
+namespace jmem {
+
+void RootSet::remove(CollectionParticipant& participant) {
+  // The newest usually goes first.
+  const auto found = std::find(participants_.rbegin(), participants_.rend(), &participant);
+  JMEM_CHECK(found != participants_.rend(), "a participant was removed that had not been added");
+  participants_.erase(std::next(found).base());
+}
+
+void RootSet::visit_strong(SlotVisitor&& visitor) {
+  for (Thread* thread : safepoint_.threads()) thread->visit_locals(visitor);
+  for (CollectionParticipant* participant : participants_) participant->visit_roots(visitor);
+}
+
+void RootSet::settle_weak(Tracer& tracer) {
+  trace_dependents(tracer);
+  for (CollectionParticipant* participant : participants_) participant->clear_weak(tracer);
+  for (CollectionParticipant* participant : participants_) participant->resurrect(tracer);
+  trace_dependents(tracer);
+  for (CollectionParticipant* participant : participants_) participant->sweep(tracer);
+}
+
+void RootSet::trace_dependents(Tracer& tracer) {
+  for (bool reached_more = true; reached_more;) {
+    reached_more = false;
+    for (CollectionParticipant* participant : participants_) reached_more |= participant->trace_dependents(tracer);
+  }
+}
+
+void RootSet::visit_weak(SlotVisitor&& visitor) {
+  for (CollectionParticipant* participant : participants_) participant->visit_weak_roots(visitor);
+}
+
+void RootSet::adopt(const RememberedSet& of_detaching_thread) {
+  for (Ref* slot : of_detaching_thread.slots()) remembered_.add(slot);
+}
+
+std::vector<RememberedSet*> RootSet::remembered_by_threads() const {
+  std::vector<RememberedSet*> sets;
+  sets.reserve(safepoint_.threads().size() + 1);
+  for (Thread* thread : safepoint_.threads()) sets.push_back(&thread->remembered_);
+  return sets;
+}
+
+void RootSet::retire_tlabs() {
+  for (Thread* thread : safepoint_.threads()) thread->retire_tlab();
+}
+
+void RootSet::verify() const {
+  for (const Thread* thread : safepoint_.threads()) {
+    JMEM_CHECK(thread->tlab_.unused().empty(), "a thread kept {} words of eden through a collection",
+               thread->tlab_.unused().size_words());
+  }
+  for (const CollectionParticipant* participant : participants_) participant->verify();
+}
+
+}  // namespace jmem

@@ -1,0 +1,61 @@
+// Everything that refers into the heap from outside it, and the remembered sets: what a collection starts from.
+// Threading: needs a pause or Safepoint::exclude_collections().
+#pragma once
+
+#include <vector>
+
+#include "jmem/gc/participant.hpp"
+#include "jmem/heap/remembered_set.hpp"
+#include "jmem/threads/safepoint.hpp"
+
+namespace jmem {
+
+// The part of a SlotVisitor that is the same in all of them: `on_slot(Ref&)` does the rest.
+template <typename OnSlot>
+class SlotFunction final : public SlotVisitor {
+ public:
+  SlotFunction(CollectionKind kind, Ref young_start, OnSlot on_slot)
+      : kind_(kind), young_start_(young_start), on_slot_(on_slot) {}
+
+  void visit(std::span<Ref> slots) override {
+    for (Ref& slot : slots) on_slot_(slot);
+  }
+  CollectionKind kind() const override { return kind_; }
+  bool is_young(Ref object) const override { return object >= young_start_; }
+
+ private:
+  CollectionKind kind_;
+  Ref young_start_;
+  OnSlot on_slot_;
+};
+
+class RootSet {
+ public:
+  explicit RootSet(const Safepoint& safepoint) : safepoint_(safepoint) {}
+
+  void add(CollectionParticipant& participant) { participants_.push_back(&participant); }
+  void remove(CollectionParticipant& participant);
+
+  void visit_strong(SlotVisitor&& visitor);
+  // The steps of CollectionParticipant from trace_dependents to sweep.
+  void settle_weak(Tracer& tracer);
+  void visit_weak(SlotVisitor&& visitor);
+
+  // The collector's own set: slots that outlasted a young collection or the thread that stored to them.
+  RememberedSet& remembered() { return remembered_; }
+  void adopt(const RememberedSet& of_detaching_thread);
+  // The sets of the attached threads.
+  std::vector<RememberedSet*> remembered_by_threads() const;
+
+  void retire_tlabs();
+  void verify() const;
+
+ private:
+  void trace_dependents(Tracer& tracer);
+
+  const Safepoint& safepoint_;
+  std::vector<CollectionParticipant*> participants_;
+  RememberedSet remembered_;
+};
+
+}  // namespace jmem

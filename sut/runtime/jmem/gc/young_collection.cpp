@@ -1,0 +1,174 @@
+#include "jmem/gc/young_collection.hpp"
+
+#include <cstring>
+#include <utility>
+
+namespace jmem {
+namespace {
+
+// The state of the copying loop. It is a small value so that a loop can work on a copy that stays in registers.
+class Evacuator {
+ public:
+  Evacuator(const Config& config, Heap& heap, RememberedSet& remembered)
+      : memory_(heap.objects()),
+        condemned_{std::min(heap.map().eden.start, heap.survivor().reserved().start),
+                   std::max(heap.map().eden.end, heap.survivor().reserved().end)},
+        young_start_(heap.young_start()),
+        survivor_free_(heap.reserve_survivor().reserved()),
+        old_top_(heap.old().used().end),
+        stack_bottom_(heap.table<Ref>(heap.map().work_stack)),
+        stack_top_(stack_bottom_),
+        config_(&config),
+        remembered_(&remembered) {}
+
+  std::size_t survivor_top() const { return survivor_free_.start; }
+  std::size_t old_top() const { return old_top_; }
+  std::size_t copied_objects() const { return copied_objects_; }
+
+  // Where the object is now: null if it is condemned and was not copied.
+  Ref current(Ref object) const {
+    if (!condemned_.contains(object)) return object;
+    const Header header = memory_.header(object);
+    return header.mark.is_forwarded() ? static_cast<Ref>(header.class_id) : kNull;
+  }
+
+  [[gnu::always_inline]] void evacuate(Ref& slot) {
+    if (condemned_.contains(slot)) slot = copy_once(slot);
+  }
+
+  // Depth first, which keeps an object near those it refers to.
+  [[gnu::always_inline]] void drain() {
+    while (stack_top_ != stack_bottom_) {
+      const Ref object = *--stack_top_;
+      memory_.for_each_slot(object, memory_.layout(object), [&](Ref& slot) __attribute__((always_inline)) {
+        if (!condemned_.contains(slot)) return;
+        slot = copy_once(slot);
+        if (object < young_start_ && slot >= young_start_) remembered_->add(&slot);
+      });
+    }
+  }
+
+  // The slots are scattered over the old generation and their targets over eden, so both are fetched ahead.
+  [[gnu::always_inline]] void evacuate_remembered(std::span<Ref* const> slots) {
+    constexpr std::size_t kAhead = 8;
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+      if (i + 2 * kAhead < slots.size()) {
+        __builtin_prefetch(slots[i + 2 * kAhead]);
+        __builtin_prefetch(memory_.address(*slots[i + kAhead]));
+      }
+      Ref& slot = *slots[i];
+      if (!condemned_.contains(slot)) continue;
+      slot = copy_once(slot);
+      if (slot >= young_start_ && !JMEM_PLANTED(*config_, kForgottenSlot)) remembered_->add(&slot);
+      drain();
+    }
+  }
+
+ private:
+  [[gnu::always_inline]] Ref copy_once(Ref object) {
+    const Header header = memory_.header(object);
+    if (header.mark.is_forwarded()) return static_cast<Ref>(header.class_id);
+
+    const Layout& layout = memory_.layout(header.class_id);
+    const std::size_t size_words = memory_.size_words(object, layout);
+    MarkWord mark = header.mark;
+    Ref copy;
+    if (mark.age() < config_->tenuring_age && size_words <= survivor_free_.size_words()) {
+      copy = ref_at(std::exchange(survivor_free_.start, survivor_free_.start + size_words));
+      mark = mark.with_age(mark.age() + 1);
+    } else {
+      copy = ref_at(std::exchange(old_top_, old_top_ + size_words));
+    }
+    if (JMEM_PLANTED(*config_, kHashLostOnCopy)) mark = mark.with_hash(0);
+    *stack_top_ = copy;
+    stack_top_ += layout.has_references ? 1 : 0;
+    ++copied_objects_;
+
+    // A copy of constant size is two instructions. What it writes past the object lands in free memory.
+    constexpr std::size_t kSmallWords = 4;
+    if (size_words <= kSmallWords) {
+      std::memcpy(memory_.address(copy), memory_.address(object), kSmallWords * kWordBytes);
+    } else {
+      std::memcpy(memory_.address(copy), memory_.address(object), size_words * kWordBytes);
+    }
+    memory_.header(copy).mark = mark;
+    memory_.header(object) = {MarkWord::forwarded(), static_cast<ClassId>(copy)};
+    return copy;
+  }
+
+  ObjectMemory memory_;
+  WordRange condemned_;
+  Ref young_start_;
+  WordRange survivor_free_;
+  std::size_t old_top_;
+  Ref* stack_bottom_;
+  Ref* stack_top_;
+  std::size_t copied_objects_ = 0;
+  const Config* config_;
+  RememberedSet* remembered_;
+};
+
+[[gnu::noinline]] void drain(Evacuator& shared) {
+  Evacuator evacuator = shared;
+  evacuator.drain();
+  shared = evacuator;
+}
+
+[[gnu::noinline]] void evacuate_remembered(Evacuator& shared, std::span<Ref* const> slots) {
+  Evacuator evacuator = shared;
+  evacuator.evacuate_remembered(slots);
+  shared = evacuator;
+}
+
+class YoungTracer final : public Tracer {
+ public:
+  explicit YoungTracer(Evacuator& evacuator) : evacuator_(evacuator) {}
+
+  CollectionKind kind() const override { return CollectionKind::kYoung; }
+  bool is_reached(Ref object) const override { return object == kNull || evacuator_.current(object) != kNull; }
+  bool has_reached_instance(const Class& /*type*/) const override { return true; }
+  void keep_alive(Ref object) override {
+    evacuator_.evacuate(object);
+    drain(evacuator_);
+  }
+  void keep_alive_softly(Ref object) override { keep_alive(object); }
+
+ private:
+  Evacuator& evacuator_;
+};
+
+}  // namespace
+
+YoungWork collect_young(const Config& config, Heap& heap, RootSet& roots) {
+  YoungWork work{.eden_words = heap.eden().used_words()};
+  RememberedSet carried_over = std::exchange(roots.remembered(), {});
+  std::vector<RememberedSet*> sets = roots.remembered_by_threads();
+  sets.push_back(&carried_over);
+
+  Evacuator evacuator(config, heap, roots.remembered());
+  roots.visit_strong(
+      SlotFunction(CollectionKind::kYoung, heap.young_start(), [&](Ref& slot) { evacuator.evacuate(slot); }));
+  drain(evacuator);
+  for (RememberedSet* set : sets) {
+    work.remembered_slots += set->slots().size();
+    evacuate_remembered(evacuator, set->slots());
+    set->clear();
+  }
+  YoungTracer tracer(evacuator);
+  roots.settle_weak(tracer);
+  roots.visit_weak(
+      SlotFunction(CollectionKind::kYoung, heap.young_start(), [&](Ref& slot) { slot = evacuator.current(slot); }));
+
+  const std::size_t promoted_words = evacuator.old_top() - heap.old().used().end;
+  heap.old().set_top(evacuator.old_top());
+  heap.reserve_survivor().set_top(evacuator.survivor_top());
+  heap.survivor().clear();
+  heap.eden().clear();
+  heap.swap_survivors();
+
+  work.copied_objects = evacuator.copied_objects();
+  work.copied_words = promoted_words + heap.survivor().used_words();
+  return work;
+}
+
+}  // namespace jmem

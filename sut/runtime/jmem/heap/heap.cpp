@@ -1,0 +1,114 @@
+#include "jmem/heap/heap.hpp"
+
+#include <utility>
+
+namespace jmem {
+namespace {
+
+// Less than this is not worth a system call, nor the page faults that follow.
+constexpr std::size_t kWorthReleasingBytes = kMiB;
+
+// Huge pages repay their first touch only in a heap of some size that has done some work.
+constexpr std::size_t kHugePageHeapBytes = 32 * kMiB;
+constexpr std::size_t kHugePageWorkBytes = 8 * kMiB;
+
+}  // namespace
+
+Heap::Heap(const Config& resolved, const AddressMap& map, VirtualMemory reservation)
+    : map_(map),
+      reservation_(std::move(reservation)),
+      large_object_words_(resolved.large_object_bytes / kWordBytes),
+      policy_(resolved),
+      large_(reservation_, map.large),
+      old_(reservation_, map.old),
+      eden_(reservation_, map.eden),
+      survivors_{Space(reservation_, map.survivors[0]), Space(reservation_, map.survivors[1])} {
+  reopen(0);
+}
+
+SpaceKind Heap::space_of(Ref object) const {
+  if (map_.large.contains(object)) return SpaceKind::kLarge;
+  if (map_.old.contains(object)) return SpaceKind::kOld;
+  return map_.eden.contains(object) ? SpaceKind::kEden : SpaceKind::kSurvivor;
+}
+
+HeapUsage Heap::usage() const {
+  return {.eden_bytes = eden_.used_words() * kWordBytes,
+          .survivor_bytes = survivors_[survivor_index_].used_words() * kWordBytes,
+          .old_bytes = old_.used_words() * kWordBytes,
+          .large_bytes = large_.used_words() * kWordBytes,
+          .committed_bytes = policy_.committed_words() * kWordBytes,
+          .max_bytes = map_.old.size_words() * kWordBytes};
+}
+
+void Heap::close() {
+  eden_.allow(0);
+  large_.allow(0);
+}
+
+WordRange Heap::reopen(std::size_t request_words) {
+  const bool fits = request_words > 0 && used_words() + request_words <= policy_.committed_words();
+  if (fits) handed_out_words_ += request_words;
+  use_huge_pages_once_busy();
+
+  WordRange request;
+  if (fits) {
+    Space& space = space_for(request_words);
+    space.allow(request_words);
+    request = space.allocate(request_words, request_words);
+  }
+  const Allowance allowance = policy_.allowance(used_words(), young_words());
+  eden_.allow(allowance.eden_words);
+  handed_out_words_ += eden_.free_words();
+  release_excess();
+
+  // Large objects may use pages that their space has already, and new ones only while all spaces stay within the limit.
+  const std::size_t own_words = large_.footprint_words() - large_.used_words();
+  const std::size_t new_words = saturating_sub(policy_.committed_words(), footprint_words());
+  large_.allow(std::min(allowance.large_words, own_words + new_words));
+  return request;
+}
+
+std::size_t Heap::footprint_words() const {
+  return large_.footprint_words() + old_.footprint_words() + eden_.footprint_words() + survivors_[0].footprint_words() +
+         survivors_[1].footprint_words();
+}
+
+// The spaces take turns with the same budget, so pages that one no longer needs go back when another needs as many.
+void Heap::release_excess() {
+  for (Space* space : {&large_, &eden_, &reserve_survivor(), &survivor(), &old_}) {
+    const std::size_t excess_words = saturating_sub(footprint_words(), policy_.committed_words());
+    if (excess_words * kWordBytes < kWorthReleasingBytes) return;
+    space->release_unused(excess_words);
+  }
+}
+
+void Heap::use_huge_pages_once_busy() {
+  if (uses_huge_pages_ || handed_out_words_ * kWordBytes < kHugePageWorkBytes) return;
+  if (map_.old.size_words() * kWordBytes < kHugePageHeapBytes) return;
+  uses_huge_pages_ = true;
+  reservation_.prefer_huge_pages(0, map_.layouts.start * kWordBytes);
+  eden_.release_unused(map_.eden.size_words());
+}
+
+void Heap::release_work_stack() {
+  // The stack was never deeper than one Ref for each live word.
+  if (used_words() * sizeof(Ref) < 8 * kWorthReleasingBytes) return;
+  const std::size_t start_bytes = map_.work_stack.start * kWordBytes + 4 * kWorthReleasingBytes;
+  reservation_.release(start_bytes, map_.layouts.start * kWordBytes - start_bytes);
+}
+
+void Heap::verify() const {
+  large_.verify("large");
+  old_.verify("old");
+  eden_.verify("eden");
+  for (const Space& survivor : survivors_) survivor.verify("survivor");
+  const std::size_t stray_words = survivors_[1 - survivor_index_].used_words();
+  JMEM_CHECK(stray_words == 0, "the reserve survivor space holds {} words", stray_words);
+  const std::size_t promised_words = used_words() + eden_.free_words() + large_.free_words();
+  JMEM_CHECK(promised_words <= policy_.committed_words() && policy_.committed_words() <= map_.old.size_words(),
+             "{} words are used or promised, {} committed, and the maximum is {}", promised_words,
+             policy_.committed_words(), map_.old.size_words());
+}
+
+}  // namespace jmem

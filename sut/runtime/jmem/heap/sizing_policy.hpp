@@ -1,0 +1,58 @@
+// Decides how much memory the heap commits, how much of that is eden, and when a full collection is due.
+//
+// It only counts and never reads a clock, so a program with one thread collects at the same points on every run.
+// All sizes are in words. Threading: at a safepoint.
+#pragma once
+
+#include <cstddef>
+
+#include "jmem/runtime/config.hpp"
+
+namespace jmem {
+
+// The work of one young collection.
+struct YoungWork {
+  std::size_t eden_words = 0;
+  std::size_t copied_objects = 0;
+  std::size_t copied_words = 0;
+  std::size_t remembered_slots = 0;
+  std::size_t stopped_threads = 0;  // other than the one that collects
+};
+
+// What may be allocated before the next collection.
+struct Allowance {
+  std::size_t eden_words;
+  std::size_t large_words;
+};
+
+class SizingPolicy {
+ public:
+  explicit SizingPolicy(const Config& resolved);
+
+  std::size_t committed_words() const { return committed_words_; }
+
+  bool is_full_collection_due(std::size_t needed_words) const {
+    return needed_words + full_collection_margin_words_ > committed_words_;
+  }
+
+  // `young_words` is the part of `used_words` that the next young collection may have to copy.
+  Allowance allowance(std::size_t used_words, std::size_t young_words) const;
+
+  // Eden starts small enough to stay in the processor's cache, and grows only while collecting it costs more than
+  // the cache saves.
+  void adapt_to_young_collection(const YoungWork& work);
+
+  // Grows or shrinks the heap. `needed_words` is what is live, plus the request that is waiting if it can be met.
+  void adapt_to_full_collection(std::size_t needed_words);
+
+ private:
+  const std::size_t initial_words_;
+  const std::size_t max_words_;
+  const std::size_t smallest_eden_words_;
+  const std::size_t largest_eden_words_;
+  std::size_t committed_words_;
+  std::size_t eden_words_;
+  std::size_t full_collection_margin_words_;
+};
+
+}  // namespace jmem

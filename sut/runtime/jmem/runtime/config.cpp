@@ -1,0 +1,48 @@
+#include "jmem/runtime/config.hpp"
+
+#include <algorithm>
+
+#include "jmem/object/header.hpp"
+
+namespace jmem {
+namespace {
+
+constexpr std::size_t kSmallestYoungBytes = kKiB;
+
+std::size_t or_default(std::size_t size_bytes, std::size_t default_bytes) {
+  return size_bytes != 0 ? size_bytes : default_bytes;
+}
+
+std::size_t whole_words(std::size_t size_bytes) { return std::max(size_bytes / kWordBytes * kWordBytes, kWordBytes); }
+
+}  // namespace
+
+Result<Config, std::string> Config::resolved() const {
+  if (max_heap_bytes < kSmallestHeapBytes || max_heap_bytes > kLargestHeapBytes) {
+    return fmt::format("the maximum heap size is {} bytes, but must be from {} KiB to {} GiB", max_heap_bytes,
+                       kSmallestHeapBytes / kKiB, kLargestHeapBytes / kGiB);
+  }
+  if (initial_heap_bytes > max_heap_bytes) {
+    return fmt::format("the initial heap size ({} bytes) is larger than the maximum heap size ({} bytes)",
+                       initial_heap_bytes, max_heap_bytes);
+  }
+  if (young_bytes > max_heap_bytes) {
+    return fmt::format("the young generation ({} bytes) is larger than the maximum heap size ({} bytes)", young_bytes,
+                       max_heap_bytes);
+  }
+  if (tenuring_age > MarkWord::kMaxAge) {
+    return fmt::format("the tenuring age is {}, but must be from 0 to {}", tenuring_age, MarkWord::kMaxAge);
+  }
+
+  Config full = *this;
+  full.max_heap_bytes = whole_words(max_heap_bytes);
+  full.initial_heap_bytes = whole_words(or_default(initial_heap_bytes, std::min(max_heap_bytes, 64 * kMiB)));
+  full.young_bytes = std::max(or_default(young_bytes, max_heap_bytes / 4) / kKiB * kKiB, kSmallestYoungBytes);
+  const std::size_t eden_bytes = full.eden_limit_bytes();
+  full.tlab_bytes = whole_words(std::min(or_default(tlab_bytes, std::min(eden_bytes / 16, 64 * kKiB)), eden_bytes));
+  full.large_object_bytes =
+      align_up(std::min(or_default(large_object_bytes, eden_bytes / 8), eden_bytes / 2), kWordBytes);
+  return full;
+}
+
+}  // namespace jmem

@@ -1,0 +1,33 @@
+// The parts of a runtime, each built from those above it. Embedders do not need this header.
+#pragma once
+
+#include <utility>
+
+#include "jmem/classes/class_table.hpp"
+#include "jmem/gc/collector.hpp"
+#include "jmem/gc/root_set.hpp"
+#include "jmem/heap/address_map.hpp"
+#include "jmem/heap/heap.hpp"
+#include "jmem/runtime/config.hpp"
+#include "jmem/support/virtual_memory.hpp"
+#include "jmem/threads/safepoint.hpp"
+
+namespace jmem {
+
+struct RuntimeParts {
+  RuntimeParts(const Config& resolved, const AddressMap& map, VirtualMemory reservation)
+      : config(resolved),
+        heap(config, map, std::move(reservation)),
+        classes(config, heap.table<Layout>(map.layouts)),
+        roots(safepoint),
+        collector(config, heap, classes, safepoint, roots) {}
+
+  const Config config;
+  Heap heap;
+  ClassTable classes;
+  Safepoint safepoint;
+  RootSet roots;
+  Collector collector;
+};
+
+}  // namespace jmem

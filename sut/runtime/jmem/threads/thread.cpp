@@ -1,0 +1,125 @@
+#include "jmem/threads/thread.hpp"
+
+#include <cstdlib>
+
+#include "jmem/runtime/runtime_parts.hpp"
+#include "jmem/threads/roots.hpp"
+
+namespace jmem {
+namespace {
+
+// How far zeroing runs ahead of a buffer's cursor, and so how much a thread allocates between two polls.
+constexpr std::size_t kZeroAheadBytes = 2 * kKiB;
+
+// A buffer with more than this fraction left is kept, and the object that does not fit goes outside it.
+constexpr std::size_t kRefillWasteFraction = 8;
+
+}  // namespace
+
+Thread::Thread(Runtime& runtime)
+    : ObjectAccess(runtime.config(), runtime.parts().heap.objects(), runtime.parts().heap.young_start()),
+      large_object_words_(config_.large_object_bytes / kWordBytes),
+      // A large object must never fit the zeroed part, because the fast path does not test for one.
+      zero_ahead_words_(std::min(kZeroAheadBytes / kWordBytes, large_object_words_ - 1)),
+      runtime_(runtime),
+      parts_(runtime.parts()) {
+  constexpr std::uint32_t kGoldenRatio = 0x9E3779B9;
+  hash_state_ = static_cast<std::uint32_t>(parts_.safepoint.attach(*this) + 1) * kGoldenRatio | 1;
+}
+
+Thread::~Thread() {
+  JMEM_CHECK(newest_local_ == nullptr, "a thread was destroyed before its locals");
+  if (in_safe_region_) leave_safe_region();
+  retire_tlab();
+  const auto lock = parts_.safepoint.exclude_collections();
+  parts_.roots.adopt(remembered_);
+  parts_.safepoint.detach(*this, lock);
+}
+
+Ref Thread::allocate_slow(std::size_t size_words) {
+  JMEM_DCHECK(!in_safe_region_, "a thread allocated inside a safe region");
+  poll();
+  if (size_words >= large_object_words_ || (size_words > tlab_.unused().size_words() && !refill_tlab(size_words))) {
+    return allocate_outside_tlab(size_words);
+  }
+  zero_eden(tlab_.extend_zeroed(size_words + zero_ahead_words_));
+  return tlab_.take(size_words);
+}
+
+bool Thread::refill_tlab(std::size_t size_words) {
+  const std::size_t tlab_words = config_.tlab_bytes / kWordBytes;
+  if (!config_.use_tlabs || size_words > tlab_words) return false;
+  Space& eden = parts_.heap.eden();
+  const WordRange rest = tlab_.unused();
+  if (!eden.give_back(rest) && rest.size_words() > tlab_words / kRefillWasteFraction) return false;
+  tlab_.reset(eden.allocate(size_words, tlab_words));
+  return !tlab_.unused().empty();
+}
+
+void Thread::retire_tlab() {
+  parts_.heap.eden().give_back(tlab_.unused());
+  tlab_.reset({});
+}
+
+Ref Thread::allocate_outside_tlab(std::size_t size_words) {
+  Space& space = parts_.heap.space_for(size_words);
+  WordRange range = space.allocate(size_words, size_words);
+  if (range.empty()) range = parts_.collector.collect_and_allocate(*this, size_words);
+  if (range.empty()) {
+    if (JMEM_PLANTED(config_, kExhaustionCrash)) std::abort();
+    return kNull;
+  }
+  if (size_words < large_object_words_) {
+    zero_eden(range);
+  } else if (!JMEM_PLANTED(config_, kDirtyLarge)) {
+    memory_.zero(space.dirty_part(range));
+  }
+  return ref_at(range.start);
+}
+
+void Thread::zero_eden(WordRange range) {
+  if (!JMEM_PLANTED(config_, kDirtySmall)) memory_.zero(range);
+}
+
+std::int32_t Thread::identity_hash(Ref object) {
+  const std::atomic_ref<MarkWord> word = mark_word(object);
+  MarkWord mark = word.load(std::memory_order_relaxed);
+  while (mark.hash() == 0) {
+    hash_state_ ^= hash_state_ << 13;
+    hash_state_ ^= hash_state_ >> 17;
+    hash_state_ ^= hash_state_ << 5;
+    const MarkWord hashed = mark.with_hash(hash_state_);
+    if (word.compare_exchange_weak(mark, hashed)) mark = hashed;
+  }
+  return static_cast<std::int32_t>(mark.hash());
+}
+
+void Thread::collect(CollectionKind kind) {
+  JMEM_CHECK(!in_safe_region_, "a thread asked for a collection inside a safe region");
+  parts_.collector.collect(*this, kind);
+}
+
+SpaceKind Thread::space_of(Ref object) const { return parts_.heap.space_of(object); }
+
+void Thread::stop_at_safepoint() {
+  JMEM_CHECK(!in_safe_region_, "a thread polled inside a safe region");
+  parts_.safepoint.yield();
+}
+
+void Thread::enter_safe_region() {
+  JMEM_CHECK(!in_safe_region_, "safe regions do not nest");
+  in_safe_region_ = true;
+  parts_.safepoint.enter_safe_region();
+}
+
+void Thread::leave_safe_region() {
+  JMEM_CHECK(in_safe_region_, "a thread left a safe region that it had not entered");
+  parts_.safepoint.leave_safe_region();
+  in_safe_region_ = false;
+}
+
+void Thread::visit_locals(SlotVisitor& visitor) {
+  for (const Local* local = newest_local_; local != nullptr; local = local->older_) visitor.visit(local->value_);
+}
+
+}  // namespace jmem
