@@ -1,0 +1,3 @@
+if(JMEMCHECK_TESTS)
+  add_subdirectory(benchmarks)
+endif()

@@ -1,0 +1,6 @@
+find_package(benchmark REQUIRED)
+
+jmemcheck_sources(benchmark_sources .)
+add_executable(jmem_bench ${benchmark_sources})
+target_include_directories(jmem_bench PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(jmem_bench PRIVATE jmem::runtime benchmark::benchmark_main)
