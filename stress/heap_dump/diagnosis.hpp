@@ -1,0 +1,22 @@
+// Turns the figures of an analysis into the likely reasons why memory ran out. docs/heap-dumps.md lists the thresholds.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "stress/heap_dump/analysis.hpp"
+
+namespace jmemcheck::heap_dump {
+
+inline constexpr std::uint64_t many_loaders = 100;
+
+std::vector<Diagnosis> diagnose(const Analysis& analysis);
+
+const char* name_of(Diagnosis::Kind kind);
+
+std::string format_bytes(std::uint64_t bytes);                      // "12.5 MiB"
+std::string format_count(std::uint64_t count);                      // "1,234"
+std::string format_share(std::uint64_t part, std::uint64_t whole);  // "97.3%"
+
+}  // namespace jmemcheck::heap_dump

@@ -1,0 +1,236 @@
+// Lengauer and Tarjan's algorithm, with path compression. Semi-NCA is simpler, but quadratic on a long list whose
+// items are also held from elsewhere, which is a common heap.
+//
+// A Vertex is a reachable node's number in depth-first order; vertex 0 stands for the roots. These arrays set the peak
+// memory of the whole analysis, so each is reused or freed as soon as it has served.
+
+#include "stress/heap_dump/dominator_tree.hpp"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+namespace jmemcheck::heap_dump {
+namespace {
+
+using Vertex = std::uint32_t;
+using Vertices = LargeVector<Vertex>;
+
+constexpr Vertex unreached = 0;
+constexpr std::uint32_t look_ahead = 16;  // how many entries early a cache line is asked for
+
+struct SpanningTree {
+  Vertices vertices;  // by node
+  LargeVector<Node> nodes;
+  Vertices parents;
+  Vertex first_local = 0;  // it and all later ones are reachable only from local roots
+};
+
+// The slots of a vertex that the search has yet to follow.
+struct Unfinished {
+  Vertex vertex;
+  std::uint32_t next_slot;
+  std::uint32_t end_slot;
+};
+
+// Asks early for what the search will read on reaching a node. Inlined, because g++ drops a call that does nothing but
+// prefetch.
+[[gnu::always_inline]] inline void prefetch(const HeapGraph& graph, const SpanningTree& tree, Node node) {
+  if (node == no_node) return;
+  __builtin_prefetch(&tree.vertices[node]);
+  __builtin_prefetch(&graph.first_slots[node]);
+}
+
+SpanningTree search_depth_first(const HeapGraph& graph) {
+  SpanningTree tree{Vertices(graph.node_count(), unreached), {no_node}, {0}, 1};
+  tree.nodes.reserve(graph.node_count() + 1);
+  tree.parents.reserve(graph.node_count() + 1);
+  LargeVector<Unfinished> stack;
+  stack.reserve(graph.node_count());
+  const auto visit = [&](Node node, Vertex parent) {
+    const Unfinished added{static_cast<Vertex>(tree.nodes.size()), graph.first_slots[node],
+                           graph.first_slots[node + 1]};
+    tree.vertices[node] = added.vertex;
+    tree.nodes.push_back(node);
+    tree.parents.push_back(parent);
+    if (added.next_slot < added.end_slot) stack.push_back(added);
+    for (std::uint32_t slot = added.next_slot; slot < std::min(added.end_slot, added.next_slot + look_ahead); ++slot) {
+      prefetch(graph, tree, graph.slots[slot]);
+    }
+  };
+
+  for (const Root& root : graph.roots) {
+    if (tree.vertices[root.node] != unreached) continue;
+    visit(root.node, 0);
+    while (!stack.empty()) {
+      const auto [vertex, slot, end_slot] = stack.back();
+      if (slot + look_ahead < end_slot) {
+        prefetch(graph, tree, graph.slots[slot + look_ahead]);
+        if (const Node soon = graph.slots[slot + look_ahead / 2]; soon != no_node)
+          __builtin_prefetch(graph.references(soon).data());
+      }
+      if (++stack.back().next_slot == end_slot) {
+        stack.pop_back();
+        if (stack.size() > look_ahead) {
+          __builtin_prefetch(&graph.slots[stack[stack.size() - look_ahead].next_slot]);
+          prefetch(graph, tree, graph.slots[stack[stack.size() - look_ahead / 2].next_slot]);
+        }
+      }
+      const Node target = graph.slots[slot];
+      if (target != no_node && tree.vertices[target] == unreached) visit(target, vertex);
+    }
+    if (!root.is_local()) tree.first_local = tree.nodes.size();
+  }
+  return tree;
+}
+
+// What the algorithm keeps for a vertex, together so that it costs one cache miss.
+struct Link {
+  Vertex ancestor;       // at first the parent; compressed once the vertex has had its turn
+  Vertex label;          // the vertex with the earliest semidominator from here up to, but without, the ancestor
+  Vertex semidominator;  // of the label
+};
+
+// An edge from an earlier vertex only bounds its target's semidominator, so only those from later ones are stored.
+struct Forest {
+  LargeVector<Link> links;
+  LargeVector<std::uint32_t> starts;  // into `later_predecessors`; has one more entry
+  Vertices later_predecessors;
+};
+
+// Calls `action(from, to)` on batches of edges, having prefetched `address_for(to)` for each.
+void for_each_edge(const HeapGraph& graph, const SpanningTree& tree, const auto& address_for, const auto& action) {
+  std::vector<std::pair<Vertex, std::uint32_t>> batch;  // the target is first a node, then a vertex
+  const auto flush = [&] {
+    for (auto& [from, to] : batch) __builtin_prefetch(address_for(to = tree.vertices[to]));
+    for (const auto& [from, to] : batch) {
+      if (from < tree.first_local || to >= tree.first_local) action(from, to);
+    }
+    batch.clear();
+  };
+  for (Node node = 0; node < graph.node_count(); ++node) {
+    if (tree.vertices[node] == unreached) continue;
+    for (const Node target : graph.references(node)) {
+      if (target == no_node) continue;
+      __builtin_prefetch(&tree.vertices[target]);
+      batch.emplace_back(tree.vertices[node], target);
+      if (batch.size() == 8 * look_ahead) flush();
+    }
+  }
+  flush();
+}
+
+// Uses up the tree's `parents` and `vertices`.
+Forest plant_forest(const HeapGraph& graph, SpanningTree& tree) {
+  Forest forest;
+  LargeVector<Link>& links = forest.links;
+  links.reserve(tree.parents.size());
+  for (const Vertex parent : std::exchange(tree.parents, {})) links.push_back({parent, 0, parent});
+  for (const Root& root : graph.roots) {
+    const Vertex vertex = tree.vertices[root.node];
+    if (!root.is_local() || vertex >= tree.first_local) links[vertex].semidominator = 0;
+  }
+  // Until the edges are sorted, a label counts its vertex's later predecessors.
+  for_each_edge(
+      graph, tree, [&](Vertex to) { return &links[to]; },
+      [&](Vertex from, Vertex to) {
+        links[to].semidominator = std::min(links[to].semidominator, from);
+        links[to].label += from > to ? 1 : 0;
+      });
+  forest.starts.reserve(links.size() + 1);
+  std::uint32_t count = 0;
+  for (Vertex vertex = 0; vertex < links.size(); ++vertex)
+    forest.starts.push_back(count += std::exchange(links[vertex].label, vertex));
+  forest.starts.push_back(count);
+  forest.later_predecessors.resize(count);
+  for_each_edge(
+      graph, tree, [&](Vertex to) { return &forest.starts[to]; },
+      [&](Vertex from, Vertex to) {
+        if (from > to) forest.later_predecessors[--forest.starts[to]] = from;
+      });
+  tree.vertices = Vertices();
+  return forest;
+}
+
+// Compresses the path from `vertex` up through the vertices after `current`. Its links are reversed on the way up, so
+// that the way down needs no stack.
+const Link& evaluate(LargeVector<Link>& links, Vertex vertex, Vertex current) {
+  Vertex below = 0;
+  while (links[vertex].ancestor > current) vertex = std::exchange(links[vertex].ancestor, std::exchange(below, vertex));
+  while (below != 0) {
+    Link& link = links[below];
+    const Link& above = links[vertex];
+    vertex = std::exchange(below, link.ancestor);
+    link = above.semidominator < link.semidominator ? above : Link{above.ancestor, link.label, link.semidominator};
+  }
+  return links[vertex];
+}
+
+Vertices immediate_dominators(Forest forest) {
+  LargeVector<Link>& links = forest.links;
+  const Vertices& predecessors = forest.later_predecessors;
+  // An entry is first the head of the list of vertices whose semidominator it is, then its link in such a list, and
+  // at last its dominator, or an earlier vertex that shares it.
+  Vertices dominators(links.size(), 0);
+  std::vector<bool> shares_dominator(links.size());
+  for (Vertex current = links.size() - 1; current > 0; --current) {
+    for (Vertex waiting = dominators[current]; waiting != 0;) {
+      const Link& least = evaluate(links, waiting, current);
+      shares_dominator[waiting] = least.semidominator < current;
+      waiting = std::exchange(dominators[waiting], least.semidominator < current ? least.label : current);
+    }
+    Vertex& semidominator = links[current].semidominator;
+    for (std::uint32_t i = forest.starts[current + 1]; i-- > forest.starts[current];) {
+      if (i >= 2 * look_ahead) {
+        __builtin_prefetch(&links[predecessors[i - 2 * look_ahead]]);
+        __builtin_prefetch(&links[links[predecessors[i - look_ahead]].ancestor]);
+      }
+      semidominator = std::min(semidominator, evaluate(links, predecessors[i], current).semidominator);
+    }
+    const bool is_settled = semidominator == 0 || semidominator == links[current].ancestor;
+    dominators[current] = is_settled ? semidominator : std::exchange(dominators[semidominator], current);
+  }
+  for (Vertex vertex = 1; vertex < dominators.size(); ++vertex) {
+    if (shares_dominator[vertex]) dominators[vertex] = dominators[dominators[vertex]];
+  }
+  return dominators;
+}
+
+DominatorTree in_preorder(const LargeVector<Node>& nodes, const Vertices& dominators) {
+  // A dominator comes before what it dominates, so sizes add up backwards and positions are handed out forwards.
+  LargeVector<std::uint32_t> counts(nodes.size(), 1);
+  for (Vertex vertex = nodes.size() - 1; vertex > 0; --vertex) counts[dominators[vertex]] += counts[vertex];
+  DominatorTree tree{LargeVector<Node>(nodes.size(), no_node), LargeVector<DominatorTree::Position>(nodes.size())};
+  LargeVector<DominatorTree::Position>& next_free = counts;
+  tree.ends[0] = std::exchange(next_free[0], 1);
+  for (Vertex vertex = 1; vertex < nodes.size(); ++vertex) {
+    const DominatorTree::Position position = next_free[dominators[vertex]];
+    tree.nodes[position] = nodes[vertex];
+    tree.ends[position] = next_free[dominators[vertex]] += counts[vertex];
+    next_free[vertex] = position + 1;
+  }
+  return tree;
+}
+
+DominatorTree build_shape(const HeapGraph& graph) {
+  SpanningTree spanning = search_depth_first(graph);
+  const Vertices dominators = immediate_dominators(plant_forest(graph, spanning));
+  return in_preorder(spanning.nodes, dominators);
+}
+
+}  // namespace
+
+DominatorTree build_dominator_tree(const HeapGraph& graph) {
+  DominatorTree tree = build_shape(graph);
+  tree.bytes_before.resize(tree.nodes.size() + 1);
+  for (std::size_t position = 1; position < tree.nodes.size(); ++position) {
+    if (position + look_ahead < tree.nodes.size()) {
+      __builtin_prefetch(&graph.class_indices[tree.nodes[position + look_ahead]]);
+      __builtin_prefetch(&graph.lengths[tree.nodes[position + look_ahead]]);
+    }
+    tree.bytes_before[position + 1] = tree.bytes_before[position] + graph.shallow_bytes(tree.nodes[position]);
+  }
+  return tree;
+}
+
+}  // namespace jmemcheck::heap_dump
