@@ -69,13 +69,20 @@ def render_page(report: Report) -> str:
     )
 
 
-def _environment(report: Report) -> jinja2.Environment:
+def base_environment() -> jinja2.Environment:
+    """What every page of the package is rendered with."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         lstrip_blocks=True,
     )
+    environment.filters.update(plural=text.plural, size=text.size)
+    return environment
+
+
+def _environment(report: Report) -> jinja2.Environment:
+    environment = base_environment()
     numbers = {checked.target["name"]: number for number, checked in enumerate(report.targets, 1)}
     # Where long names are cut short, their numbers tell them apart.
     is_numbered = any(len(name) > _LONGEST_WHOLE_NAME for name in numbers)
@@ -92,10 +99,8 @@ def _environment(report: Report) -> jinja2.Environment:
         look=lambda standing: _STANDING_LOOKS.get(standing, Status.INCONCLUSIVE),
         mean_ratio=mean_ratio,
         notes=_notes,
-        plural=text.plural,
         repeat_command=repeat_command,
         short_count=text.short_count,
-        size=text.size,
         tally=tally,
     )
     return environment

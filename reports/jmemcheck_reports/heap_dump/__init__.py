@@ -1,0 +1,1 @@
+"""The page of `jmemcheck dump`, made from the JSON that the command prints."""
