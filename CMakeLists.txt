@@ -4,8 +4,13 @@ project(jmemcheck VERSION 0.1.0 LANGUAGES C CXX
 
 option(JMEMCHECK_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(JMEMCHECK_WERROR "Treat compiler warnings as errors" OFF)
+option(JMEMCHECK_FUZZ "Build the libFuzzer programs, and instrument everything for them (needs Clang)" OFF)
 
 include(ci/cmake/targets.cmake)
+if(JMEMCHECK_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+  add_link_options(-fsanitize=fuzzer-no-link)
+endif()
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)

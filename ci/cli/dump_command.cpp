@@ -1,0 +1,47 @@
+#include "ci/cli/dump_command.hpp"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <stdexcept>
+#include <system_error>
+
+#include "ci/cli/dump/analysis_output.hpp"
+
+namespace jmemcheck::cli {
+namespace {
+
+heap_dump::Analysis analyse_file(const std::string& file) {
+  try {
+    return heap_dump::analyse(heap_dump::read_heap_dump(file));
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(fmt::format("{}: {}", file, error.what()));
+  } catch (const std::bad_alloc&) {
+    throw std::runtime_error(file + ": out of memory; the analysis needs up to twice the dump's uncompressed size");
+  }
+}
+
+ExitStatus write_files(const std::filesystem::path& folder, const std::string& json) {
+  const std::filesystem::path json_file = folder / "heap-dump.json";
+  if (!(std::ofstream(json_file) << json << std::flush))
+    throw std::system_error(errno, std::generic_category(), json_file.string());
+  return ExitStatus::success;
+}
+
+}  // namespace
+
+ExitStatus dump_command(const DumpOptions& options) {
+  if (options.out) std::filesystem::create_directories(*options.out);  // a wrong folder should not cost an analysis
+  const heap_dump::Analysis analysis = analyse_file(options.file);
+  const std::string json = options.json || options.out ? analysis_json(options.file, analysis) : "";
+  if (options.json) {
+    fmt::print("{}", json);
+  } else {
+    print_analysis(options.file, analysis);
+  }
+  return options.out ? write_files(*options.out, json) : ExitStatus::success;
+}
+
+}  // namespace jmemcheck::cli
