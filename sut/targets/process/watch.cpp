@@ -21,6 +21,10 @@ Watched watch(ChildProcess& child, const Deadlines& deadlines, const std::functi
   Progress seen{.started = false};
   while (!child.wait_for(interval)) {
     const Progress now = progress();
+    if (now.finished) {
+      child.kill();
+      return {Ending::completed, "finished"};
+    }
     in_case = now.cases != seen.cases || now.started != seen.started ? milliseconds(0) : in_case + interval;
     silent = now != seen ? milliseconds(0) : silent + interval;
     seen = now;

@@ -20,6 +20,8 @@ struct Progress {
   std::uint64_t cases = 0;
   // A change restarts Deadlines::silence.
   std::uint64_t steps = 0;
+  // Nothing more is wanted of the child, so it is killed and counts as completed.
+  bool finished = false;
 };
 
 struct Watched {

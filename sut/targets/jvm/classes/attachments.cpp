@@ -1,0 +1,14 @@
+#include "sut/targets/jvm/classes/attachments.hpp"
+
+#include "sut/targets/jvm/classes/shape_classes.hpp"
+
+namespace jmemcheck::jvm {
+
+// One line for each area that generates something.
+std::vector<Attachment> attachments_of(const Trace& trace) {
+  std::vector<Attachment> attachments;
+  attach_shape_classes(trace, attachments);
+  return attachments;
+}
+
+}  // namespace jmemcheck::jvm

@@ -1,0 +1,20 @@
+// Shares processes among cases, and makes a crash or a hang cost one case.
+#pragma once
+
+#include "sut/targets/jvm/driver/launcher.hpp"
+
+namespace jmemcheck::jvm {
+
+// A launcher, and what the handshake has found out about running cases on it.
+struct Vm {
+  Launcher launcher;
+  // Runs first in every process, unobserved.
+  Trace rehearsal;
+  // Bounds what earlier cases can leave behind, such as classes in a VM that unloads none.
+  std::size_t cases_per_process = 256;
+};
+
+// As Target::execute.
+void execute_cases(const Vm& vm, std::span<const Trace> traces, const Target::Receiver& receive);
+
+}  // namespace jmemcheck::jvm

@@ -1,0 +1,152 @@
+#include "sut/targets/jvm/driver/handshake.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "model/contract/operations/heap.hpp"
+#include "sut/targets/jvm/driver/trials.hpp"
+#include "sut/targets/jvm/wire/request.hpp"
+
+namespace jmemcheck::jvm {
+namespace {
+
+constexpr std::int64_t least_heap_bytes = 16 * mib;
+constexpr std::int64_t greatest_heap_bytes = 64 * mib;
+// G1's humongous regions and ZGC's pages.
+constexpr std::int64_t heap_granule_bytes = 2 * mib;
+// Beside what the handshake measures: the classes of the largest trace, and buffers that threads have not used up.
+constexpr std::int64_t own_heap_margin_bytes = mib;
+constexpr std::int64_t unmeasured_own_heap_bytes = 4 * mib;
+
+Settings least_settings() {
+  Settings settings;
+  settings.set(Setting::max_heap, least_heap_bytes);
+  return settings;
+}
+
+// Nothing if the VM does not run the probe so.
+std::optional<ProbeRun> try_to_start(const Launcher& launcher, const Settings& settings) {
+  try {
+    return launcher.run(settings, Request().finish(), 0, {});
+  } catch (const TargetError&) {
+    return std::nullopt;
+  }
+}
+
+// Names and versions can be anything. Only HotSpot answers this flag with the limit under its internal name.
+bool is_hotspot(Launcher launcher) {
+  launcher.add_flag("-XX:+PrintCommandLineFlags");
+  const std::optional<ProbeRun> run = try_to_start(launcher, least_settings());
+  return run && run->output.find("-XX:MaxHeapSize=") != std::string::npos;
+}
+
+bool takes_tuning(const Launcher& launcher) {
+  Settings settings = least_settings();
+  bool has_flag = false;
+  for (const SettingInfo& info : setting_table()) {
+    if (info.needs == Capability::heap_tuning) {
+      settings.set(info.setting, info.min);
+      has_flag |= launcher.has_flag_for(info.setting);
+    }
+  }
+  return has_flag && try_to_start(launcher, settings);
+}
+
+// The throwable that shows a part of the platform to be missing. Anything else that goes wrong in a trial is a fault,
+// and the capability stays so that the cases report it.
+std::optional<std::string> missing_part(std::span<const Word> observations) {
+  static constexpr std::array<std::string_view, 7> signs{"java.lang.NoClassDefFoundError",
+                                                         "java.lang.ClassNotFoundException",
+                                                         "java.lang.NoSuchMethodError",
+                                                         "java.lang.NoSuchFieldError",
+                                                         "java.lang.UnsatisfiedLinkError",
+                                                         "java.lang.AbstractMethodError",
+                                                         "java.lang.UnsupportedOperationException"};
+  while (const std::optional<Observation> seen = take_observation(observations)) {
+    if (seen->outcome == Outcome::other_throwable &&
+        std::ranges::any_of(signs, [&](std::string_view sign) { return seen->text.starts_with(sign); })) {
+      return std::string(seen->text);
+    }
+  }
+  return std::nullopt;
+}
+
+// Gives the capabilities of operations. The trials that the VM survives become its rehearsal.
+CapabilitySet run_trials(Vm& vm) {
+  std::vector<Trace> traces = trials();
+  for (Trace& trace : traces) {
+    trace.settings = least_settings();
+  }
+  CapabilitySet found;
+  Trace rehearsal{.classes = traces.front().classes};
+  execute_cases(vm, traces, [&](std::size_t index, const Execution& execution) {
+    const Trace& trial = traces[index];
+    if (const std::optional<std::string> part = missing_part(execution.observations)) {
+      if (index == 0) {
+        throw TargetError("the JVM cannot execute the basic operations on objects: " + *part);
+      }
+      return;
+    }
+    found.add(trial.needs());
+    if (execution.ending == Ending::completed) {
+      rehearsal.operations.insert(rehearsal.operations.end(), trial.operations.begin(), trial.operations.end());
+    }
+  });
+  vm.rehearsal = std::move(rehearsal);
+  return found;
+}
+
+}  // namespace
+
+TargetDescription shake_hands(Vm& vm) {
+  Request request;
+  request.add_case({.operations = {Operation::of(op::CollectFull{})}});
+  bool collects = false;
+  const ProbeRun first = vm.launcher.run(least_settings(), std::move(request).finish(), 1,
+                                         [&](std::size_t, std::span<const Word> observations) {
+                                           const std::optional<Observation> seen = take_observation(observations);
+                                           collects = seen && seen->collected;
+                                         });
+  if (first.reply.gave_up) {
+    throw TargetError("the JVM cannot set up a case; it printed:\n" + first.output);
+  }
+  // Where garbage may never go, only a new process gives a case a fresh state.
+  if (!collects) {
+    vm.cases_per_process = 1;
+  }
+
+  CapabilitySet capabilities;
+  if (is_hotspot(vm.launcher)) {
+    capabilities.add(Capability::hotspot);
+    // A killed VM would leave its file of counters in /tmp.
+    vm.launcher.add_flag("-XX:-UsePerfData");
+  }
+  if (takes_tuning(vm.launcher)) {
+    capabilities.add(Capability::heap_tuning);
+  } else {
+    vm.launcher.ignore_settings_of(Capability::heap_tuning);
+  }
+  capabilities.add(run_trials(vm));
+  // A VM that takes the flag and ignores it keeps the capability, and fails the requirements on the limit.
+  if (!vm.launcher.has_flag_for(Setting::max_heap)) {
+    capabilities = capabilities.without({Capability::heap_limit});
+  }
+
+  const std::int64_t used_bytes = first.reply.used_heap_bytes.value_or(unmeasured_own_heap_bytes);
+  const std::string& version = *first.reply.version;
+  const std::size_t name_start = std::min(version.find_first_not_of(' '), version.size());
+  return {
+      .version = version.substr(name_start, version.find_last_not_of(' ') + 1 - name_start),
+      .traits = {.capabilities = capabilities,
+                 .least_heap_bytes = least_heap_bytes,
+                 .greatest_heap_bytes = greatest_heap_bytes,
+                 // In whole MiB, so that the same seed gives the same traces.
+                 .own_heap_bytes = (std::clamp<std::int64_t>(used_bytes, 0, least_heap_bytes) + mib - 1) / mib * mib +
+                                   own_heap_margin_bytes,
+                 .heap_granule_bytes = heap_granule_bytes,
+                 .cases_per_configuration = 8},
+      .default_cases = 160,
+      .cases_per_batch = 8};
+}
+
+}  // namespace jmemcheck::jvm

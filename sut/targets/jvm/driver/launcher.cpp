@@ -1,0 +1,179 @@
+#include "sut/targets/jvm/driver/launcher.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+
+#include "sut/targets/jvm/classes/array_makers.hpp"
+#include "sut/targets/jvm/embedding/compiled_probe.hpp"
+#include "sut/targets/process/temporary_directory.hpp"
+
+namespace jmemcheck {
+
+FlagSpellings hotspot_flag_spellings() {
+  return {{Setting::max_heap, "-Xmx{}"},
+          {Setting::initial_heap, "-Xms{}"},
+          {Setting::young_size, "-Xmn{}"},
+          {Setting::tenuring_age, "-XX:MaxTenuringThreshold={}"},
+          {Setting::tlab_size, "-XX:TLABSize={}"}};
+}
+
+namespace jvm {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The VM runs in another folder, so relative paths in the user's arguments are made absolute. A path is a part between
+// separators, as in -javaagent:agent.jar or @flags.txt, that has a dot or a slash and names something that exists.
+std::string with_absolute_paths(std::string_view argument) {
+  std::string result;
+  for (std::size_t start = 0; start <= argument.size();) {
+    const std::size_t end = std::min(argument.find_first_of(":=,@", start), argument.size());
+    const std::string_view part = argument.substr(start, end - start);
+    std::error_code unreadable;
+    const bool is_path = part.find_first_of("./") != std::string_view::npos && fs::exists(part, unreadable);
+    result.append(is_path ? fs::absolute(part).string() : std::string(part)).append(argument.substr(end, 1));
+    start = end + 1;
+  }
+  return result;
+}
+
+// Limits are passed as they are. Tuning is free to differ, so it is brought into the range in which HotSpot starts
+// with every collector.
+std::optional<std::int64_t> value_to_pass(const Settings& settings, Setting setting) {
+  const std::optional<std::int64_t> value = settings.get(setting);
+  const std::int64_t heap = settings.max_heap_bytes();
+  if (setting == Setting::initial_heap) {
+    return std::min(value.value_or(heap), heap);  // some VMs refuse a limit below their default initial size
+  }
+  if (value && setting == Setting::young_size) {
+    return std::max(std::min(*value, *value_to_pass(settings, Setting::initial_heap) / 2) / mib, std::int64_t{1}) * mib;
+  }
+  if (value && setting == Setting::tlab_size) {
+    return std::clamp(*value, 2 * kib, 32 * kib) / kib * kib;
+  }
+  return value;
+}
+
+std::string spell(std::int64_t value, bool is_size) {
+  if (is_size && value % kib == 0) {
+    return value % mib == 0 ? fmt::format("{}m", value / mib) : fmt::format("{}k", value / kib);
+  }
+  return std::to_string(value);
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+  std::ofstream file(path, std::ios::binary);
+  if (!(file << bytes << std::flush)) {
+    throw TargetError(fmt::format("cannot write {}: {}", path.string(), std::generic_category().message(errno)));
+  }
+}
+
+void install_probe(const fs::path& class_path) {
+  static const std::string array_makers = array_makers_class();
+  const fs::path package = class_path / "probe";
+  fs::create_directory(package);
+  for (const CompiledClass& compiled : compiled_probe()) {
+    write_file(package / fmt::format("{}.class", compiled.name), compiled.bytes);
+  }
+  write_file(package / "ArrayMakers.class", array_makers);
+}
+
+std::string start_failure(std::span<const std::string> command, const ProbeRun& run) {
+  std::string message = "'";
+  for (const std::string& word : command) {
+    message.append(word).append(&word == &command.back() ? "' " : " ");
+  }
+  message += run.process.cause;
+  if (run.process.ending != Ending::hung) {
+    message += " without running the probe";
+  }
+  const std::string_view output(run.output.data(), run.output.find_last_not_of(" \t\r\n") + 1);
+  return output.empty() ? message + ", and printed nothing" : fmt::format("{}; it printed:\n{}", message, output);
+}
+
+}  // namespace
+
+Launcher::Launcher(JvmOptions options) : options_(std::move(options)) {
+  if (options_.launcher.empty()) {
+    throw TargetError("the JVM's command line is empty");
+  }
+  for (std::string& argument : std::span(options_.launcher).subspan(1)) {
+    argument = with_absolute_paths(argument);
+  }
+  // They could override the limits under test.
+  for (const char* name : {"_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"}) {
+    options_.environment.try_emplace(name);
+  }
+}
+
+void Launcher::ignore_settings_of(Capability capability) {
+  for (const SettingInfo& info : setting_table()) {
+    if (info.needs == capability) {
+      options_.flags.erase(info.setting);
+    }
+  }
+}
+
+std::vector<std::string> Launcher::command_for(const Settings& settings) const {
+  std::vector<std::string> command = options_.launcher;
+  for (const SettingInfo& info : setting_table()) {
+    const std::optional<std::int64_t> value = value_to_pass(settings, info.setting);
+    if (value && has_flag_for(info.setting)) {
+      std::string& flag = command.emplace_back(options_.flags.at(info.setting));
+      if (const std::size_t gap = flag.find("{}"); gap != std::string::npos) {
+        flag.replace(gap, 2, spell(*value, info.is_size));
+      }
+    }
+  }
+  return command;
+}
+
+ProbeRun Launcher::run(const Settings& settings, std::string_view request, std::size_t cases,
+                       const ReplyDecoder::CaseReceiver& receive) const {
+  const TemporaryDirectory folder;
+  install_probe(folder.path());
+  write_file(folder.path() / "request", request);
+  write_file(folder.path() / "reply", "");
+  std::ifstream reply_file(folder.path() / "reply", std::ios::binary);
+
+  ReplyDecoder decoder(cases, receive);
+  Reply& reply = decoder.reply();
+  std::uint64_t reply_bytes = 0;
+  const auto read_on = [&] {
+    std::array<char, 65536> buffer;
+    while (const std::streamsize size = reply_file.rdbuf()->sgetn(buffer.data(), buffer.size())) {
+      reply_bytes += size;
+      decoder.feed({buffer.data(), static_cast<std::size_t>(size)});
+    }
+    return Progress{.started = reply.version.has_value(),
+                    .cases = reply.finished_cases,
+                    .steps = reply_bytes,
+                    .finished = reply.used_heap_bytes || reply.garbled};
+  };
+
+  const std::vector<std::string> command = command_for(settings);
+  std::vector<std::string> argv = command;
+  argv.insert(argv.end(), {"-cp", folder.path(), "probe.Probe", folder.path() / "request", folder.path() / "reply"});
+  try {
+    ChildProcess child(
+        argv, {.environment = options_.environment, .working_directory = folder.path(), .limits = options_.limits});
+    Watched process = watch(child, options_.deadlines, read_on);
+    read_on();
+    if (reply.garbled) {
+      process = {Ending::crashed, "wrote a garbled reply"};
+    }
+    ProbeRun run{std::move(reply), std::move(process), child.output()};
+    if (!run.reply.version) {
+      throw TargetError(start_failure(command, run));
+    }
+    return run;
+  } catch (const LaunchError& error) {
+    throw TargetError(error.what());
+  }
+}
+
+}  // namespace jvm
+}  // namespace jmemcheck

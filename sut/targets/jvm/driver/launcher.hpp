@@ -1,0 +1,36 @@
+// One process of the VM: its command line, its files and its end.
+#pragma once
+
+#include "sut/targets/jvm/jvm_target.hpp"
+#include "sut/targets/jvm/wire/reply.hpp"
+#include "sut/targets/process/watch.hpp"
+
+namespace jmemcheck::jvm {
+
+struct ProbeRun {
+  Reply reply;
+  Watched process;
+  std::string output;
+};
+
+class Launcher {
+ public:
+  explicit Launcher(JvmOptions options);
+
+  bool has_flag_for(Setting setting) const { return options_.flags.contains(setting); }
+  // From now on the settings that need the capability are not passed.
+  void ignore_settings_of(Capability capability);
+  void add_flag(std::string flag) { options_.launcher.push_back(std::move(flag)); }
+
+  // Runs the probe on a request of `cases` cases, in a temporary folder that also takes the VM's crash logs.
+  // Throws TargetError if the probe does not start.
+  ProbeRun run(const Settings& settings, std::string_view request, std::size_t cases,
+               const ReplyDecoder::CaseReceiver& receive) const;
+
+ private:
+  std::vector<std::string> command_for(const Settings& settings) const;
+
+  JvmOptions options_;
+};
+
+}  // namespace jmemcheck::jvm

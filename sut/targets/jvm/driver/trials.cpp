@@ -1,0 +1,68 @@
+#include "sut/targets/jvm/driver/trials.hpp"
+
+#include "model/contract/operations/arrays.hpp"
+#include "model/contract/operations/control.hpp"
+#include "model/contract/operations/heap.hpp"
+#include "model/contract/operations/objects.hpp"
+
+namespace jmemcheck::jvm {
+namespace {
+
+constexpr Slot s0{0};
+constexpr Slot s1{1};
+constexpr Type plain = Type::of_class(0);
+constexpr Type cloneable = Type::of_class(1);
+constexpr FieldId number{0, 0};
+constexpr FieldId link{0, 1};
+
+template <class... Ops>
+void add(Trace& trace, const Ops&... operations) {
+  (trace.operations.push_back(Operation::of(operations)), ...);
+}
+
+template <class Visit>
+void for_each_kind(Visit visit) {
+  for (int kind = 0; kind < kind_count; ++kind) {
+    visit(static_cast<Kind>(kind));
+  }
+}
+
+// The two collections are left out. They would cost each process milliseconds, and end `ok` whatever they meet.
+void try_objects(Trace& trace) {
+  add(trace, op::New{s0, cloneable}, op::PutField{s0, number, {1}}, op::GetField{s0, number},
+      op::PutFieldRef{s0, link, s0}, op::GetFieldRef{s1, s0, link}, op::GrowList{s0, link, {2}},
+      op::Follow{s1, s0, link, {2}}, op::Inspect{s0, {4}}, op::Churn{cloneable, {0}, {32}});
+  for_each_kind([&](Kind kind) {
+    add(trace, op::NewArray{s0, Type::array_of(kind), {2}}, op::Inspect{s0, {1}}, op::ArrayCopy{s0, {0}, s0, {1}, {1}},
+        op::Churn{Type::array_of(kind), {2}, {1}});
+  });
+  add(trace, op::Populate{s0, {0}, {1}, plain}, op::GetElementRef{s1, s0, {0}}, op::PutElementRef{s0, {1}, s1},
+      op::NewArray{s0, Type::array_of(Kind::integer), {2}}, op::PutElement{s0, Kind::integer, {0}, {1}},
+      op::FillArray{s0, Kind::integer, {0}, {2}, {1}}, op::GetElement{s0, Kind::integer, {0}},
+      op::NewArray{s0, object_array, {-1}}, op::Move{s1, s0}, op::Drop{s0}, op::Repeat{{1}});
+}
+
+void try_multi_arrays(Trace& trace) { add(trace, op::NewMultiArray{s0, Type::array_of(Kind::integer, 2), {1}, {1}}); }
+
+void try_cloning(Trace& trace) {
+  add(trace, op::New{s0, cloneable}, op::Clone{s1, s0}, op::New{s0, plain}, op::Clone{s1, s0});
+  for_each_kind([&](Kind kind) { add(trace, op::NewArray{s0, Type::array_of(kind), {1}}, op::Clone{s1, s0}); });
+}
+
+void try_identity_hashes(Trace& trace) { add(trace, op::New{s0, plain}, op::IdentityHash{s0}); }
+
+void try_ballast(Trace& trace) { add(trace, op::FillHeap{{1}, {2}}, op::ReleaseBallast{}); }
+
+}  // namespace
+
+std::vector<Trace> trials() {
+  std::vector<Trace> all;
+  for (const auto write : {try_objects, try_multi_arrays, try_cloning, try_identity_hashes, try_ballast}) {
+    Trace& trace = all.emplace_back();
+    trace.classes = {{.fields = {Kind::integer, Kind::reference}}, {.superclass = 0, .cloneable = true}};
+    write(trace);
+  }
+  return all;
+}
+
+}  // namespace jmemcheck::jvm

@@ -1,0 +1,90 @@
+// A build step: writes what the probe must know of the contract as Java, so that the two cannot disagree.
+#include <fmt/core.h>
+
+#include <cctype>
+#include <fstream>
+
+#include "model/contract/observation.hpp"
+#include "model/contract/operations/heap.hpp"
+#include "model/contract/operations/objects.hpp"
+#include "sut/targets/jvm/wire/reply.hpp"
+
+namespace jmemcheck::jvm {
+namespace {
+
+// "new_array" gives NEW_ARRAY, and "OutOfMemoryError" gives OUT_OF_MEMORY_ERROR.
+std::string constant_name(std::string_view name) {
+  std::string result;
+  for (const unsigned char letter : name) {
+    if (std::isupper(letter) != 0 && !result.empty()) {
+      result += '_';
+    }
+    result += static_cast<char>(std::toupper(letter));
+  }
+  return result;
+}
+
+template <class Value>
+std::string constant(std::string_view name, Value value) {
+  return fmt::format("  static final int {} = {};\n", constant_name(name), static_cast<int>(value));
+}
+
+std::string operations() {
+  std::string members = constant("count", operation_table().size());
+  for (const OperationInfo& operation : operation_table()) {
+    members += constant(operation.name, code_named(operation.name));
+  }
+  return members;
+}
+
+std::string kinds() {
+  std::string members = constant("count", kind_count);
+  for (int kind = 0; kind < kind_count; ++kind) {
+    members += constant(name_of(static_cast<Kind>(kind)), kind);
+  }
+  return members;
+}
+
+// An outcome that is named like a class stands for that throwable of java.lang. A subclass must precede its superclass.
+std::string outcomes() {
+  std::string members = constant("other_throwable", Outcome::other_throwable);
+  std::string tests;
+  for (int outcome = 0; outcome < static_cast<int>(Outcome::other_throwable); ++outcome) {
+    const std::string_view name = name_of(static_cast<Outcome>(outcome));
+    members += constant(name, outcome);
+    if (std::isupper(name.front()) != 0) {
+      tests += fmt::format("    if (thrown instanceof {}) return {};\n", name, outcome);
+    }
+  }
+  return members + "  static int of(Throwable thrown) {\n" + tests + "    return OTHER_THROWABLE;\n  }\n";
+}
+
+std::string wire() {
+  return constant("letter", Tag::letter) + constant("beat", Tag::beat) + constant("started", Tag::started) +
+         constant("case_end", Tag::case_end) + constant("end", Tag::end) + constant("gave_up", Tag::gave_up) +
+         constant("record", Tag::record) + constant("max_text_bytes", RecordHeader::max_text_bytes) +
+         constant("slot_count", slot_count) + constant("max_dimensions", Type::max_dimensions) +
+         constant("first_class_type", Type::first_class_code) + constant("foreign_type", Type::foreign_code) +
+         constant("inspect_max_objects", op::Inspect::max_objects) +
+         constant("inspect_max_runs", op::Inspect::max_runs) + constant("stamp_period", op::FillHeap::stamp_period) +
+         fmt::format("  static final long ABSENT = {}L;\n", OptionalLength::absent);
+}
+
+std::string java_class(std::string_view name, const std::string& members) {
+  return fmt::format("final class {} {{\n{}}}\n", name, members);
+}
+
+}  // namespace
+}  // namespace jmemcheck::jvm
+
+int main(int argc, char** argv) {
+  using namespace jmemcheck::jvm;
+  if (argc != 2) {
+    return 2;
+  }
+  std::ofstream file(argv[1]);
+  file << "package probe;\n"
+       << java_class("Op", operations()) << java_class("Kind", kinds()) << java_class("Outcome", outcomes())
+       << java_class("Wire", wire()) << std::flush;
+  return file ? 0 : 1;
+}

@@ -1,0 +1,28 @@
+#include "sut/targets/jvm/jvm_target.hpp"
+
+#include "sut/targets/jvm/driver/handshake.hpp"
+
+namespace jmemcheck {
+namespace {
+
+class JvmTarget final : public Target {
+ public:
+  explicit JvmTarget(JvmOptions options)
+      : vm_{jvm::Launcher(std::move(options))}, description_(jvm::shake_hands(vm_)) {}
+
+  const TargetDescription& description() const override { return description_; }
+
+  void execute(std::span<const Trace> traces, const Receiver& receive) const override {
+    jvm::execute_cases(vm_, traces, receive);
+  }
+
+ private:
+  jvm::Vm vm_;
+  TargetDescription description_;
+};
+
+}  // namespace
+
+std::unique_ptr<Target> open_jvm_target(JvmOptions options) { return std::make_unique<JvmTarget>(std::move(options)); }
+
+}  // namespace jmemcheck

@@ -1,0 +1,39 @@
+package probe;
+
+import java.io.IOException;
+
+/** What classes/attachments.cpp sends with a case. Its classes have this loader, so they go when the case ends. */
+final class Attachments extends ClassLoader {
+  private final String[] names;
+  private final byte[][] contents;
+
+  Attachments(Request request) throws IOException {
+    super(Attachments.class.getClassLoader());
+    names = new String[(int) request.number()];
+    contents = new byte[names.length][];
+    for (int i = 0; i < names.length; i++) {
+      names[i] = request.name();
+      byte[] bytes = request.bytes();
+      if (request.number() != 0) {
+        defineClass(names[i], bytes, 0, bytes.length);
+      } else {
+        contents[i] = bytes;
+      }
+    }
+  }
+
+  /** Links and initialises an attached class. */
+  void initialise(String name) throws ClassNotFoundException {
+    Class.forName(name, true, this);
+  }
+
+  /** The bytes of an attachment that was not defined as a class; null if there is none. */
+  byte[] data(String name) {
+    for (int i = 0; i < names.length; i++) {
+      if (names[i].equals(name)) {
+        return contents[i];
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,117 @@
+package probe;
+
+/**
+ * Runs blocks of operations on one thread, and hands each operation its operands in order.
+ *
+ * <pre>
+ * | code + (words &lt;&lt; 16) | operands ... | body ... |      words counts all three parts
+ * </pre>
+ *
+ * No frame that outlasts an operation holds an object of the trace.
+ */
+public final class Executor {
+  private static final Operations[] owners = new Operations[Op.COUNT];
+  private static final Throwable unsupported = new UnsupportedOperationException("the probe lacks this operation");
+
+  public final Reply reply;
+  boolean ranOutOfMemory;
+  long[] code;
+
+  /** The next operand. Once all are read, the body lies between this and `end`. */
+  int at;
+  int end;
+
+  Executor(Reply reply) {
+    this.reply = reply;
+  }
+
+  long[] reserve(int words) {
+    if (code == null || code.length != words) {
+      code = new long[words];
+    }
+    return code;
+  }
+
+  long word() {
+    return code[at++];
+  }
+
+  int number() {
+    return (int) code[at++];
+  }
+
+  /** What the slot that the next operand names holds. */
+  Object object() {
+    return Slots.held[(int) code[at++]];
+  }
+
+  /** Observes a reference, then stores it. */
+  int deliver(int slot, Object object) {
+    reply.value(Slots.view(object));
+    Slots.held[slot] = object;
+    return Outcome.OK;
+  }
+
+  int observe(long value) {
+    reply.value(value);
+    return Outcome.OK;
+  }
+
+  /** Executes and records the operations between two positions. A body may call it in turn. */
+  public void run(int from, int to) {
+    while (from < to) {
+      from = runOne(from);
+    }
+  }
+
+  private int runOne(int position) {
+    long head = code[position];
+    int next = position + (int) (head >> 16);
+    at = position + 1;
+    end = next;
+    int outcome;
+    try {
+      outcome = dispatch((int) head & 0xffff);
+    } catch (Throwable thrown) {
+      outcome = describe(thrown);
+    }
+    if (outcome != Operations.NO_RECORD) {
+      reply.record(outcome);
+    }
+    return next;
+  }
+
+  private int dispatch(int operation) throws Throwable {
+    if (owners[operation] != null) {
+      return owners[operation].execute(operation, this);
+    }
+    for (Operations group = Operations.first; group != null; group = group.next) {
+      int outcome = group.execute(operation, this);
+      if (outcome != Operations.NOT_MINE) {
+        owners[operation] = group;
+        return outcome;
+      }
+    }
+    throw unsupported;
+  }
+
+  /** Writes the text of the record and returns its outcome. */
+  int describe(Throwable thrown) {
+    int outcome = Outcome.of(thrown);
+    ranOutOfMemory |= outcome == Outcome.OUT_OF_MEMORY_ERROR;
+    try {
+      String message = thrown.getMessage();
+      if (outcome == Outcome.OTHER_THROWABLE) {
+        reply.text(thrown.getClass().getName());
+        if (message != null) {
+          reply.letter(':');
+          reply.letter(' ');
+        }
+      }
+      reply.text(message);
+    } catch (OutOfMemoryError noRoomForTheText) {
+      ranOutOfMemory = true;
+    }
+    return outcome;
+  }
+}

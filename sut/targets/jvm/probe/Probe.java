@@ -1,0 +1,78 @@
+package probe;
+
+/**
+ * Executes the cases of a request file and writes their observations to a reply file. It judges nothing.
+ *
+ * <p>Operations go on while the heap is full. So between the start and the end of a case the probe allocates nothing
+ * but what an operation asks for, and uses no string literal and no class that the rehearsal has not used before.
+ */
+public final class Probe {
+  /** One class for each header of operations. A group that this VM cannot load is left out. */
+  private static final String[] GROUPS = {"ControlOperations", "ObjectOperations", "ArrayOperations", "HeapOperations"};
+
+  /** Takes the paths of the request and of the reply. */
+  public static void main(String[] arguments) throws Exception {
+    Request request = new Request(arguments[0]);
+    Reply reply = new Reply(arguments[1]);
+    int status = 0;
+    try {
+      introduce(reply);
+      loadGroups();
+      Executor executor = new Executor(reply);
+      while (request.number() != 0) {
+        runCase(request, executor);
+      }
+      reply.value(Canary.usedBytes());
+      reply.mark(Wire.END);
+    } catch (Throwable trouble) {
+      status = 1;
+      reply.mark(Wire.GAVE_UP);
+      trouble.printStackTrace();
+    }
+    reply.close();
+    System.exit(status);
+  }
+
+  private static void introduce(Reply reply) {
+    String[] properties = {"java.vm.name", "java.version"};
+    for (int i = 0; i < properties.length; i++) {
+      reply.text(System.getProperty(properties[i]));
+      reply.text(" ");
+    }
+    reply.mark(Wire.STARTED);
+  }
+
+  private static void loadGroups() {
+    for (int i = 0; i < GROUPS.length; i++) {
+      try {
+        Class.forName("probe.".concat(GROUPS[i]));
+      } catch (Throwable missing) {
+        missing.printStackTrace();
+      }
+    }
+  }
+
+  private static void runCase(Request request, Executor executor) throws Exception {
+    if (executor.ranOutOfMemory) {
+      // Some collectors go on refusing requests until they have seen that the heap is empty again.
+      executor.ranOutOfMemory = false;
+      System.gc();
+    }
+    executor.reply.beginCase(request.number(), request.number());
+    long[] code = executor.reserve((int) request.number());
+    Attachments attachments = new Attachments(request);
+    for (Operations group = Operations.first; group != null; group = group.next) {
+      group.beginCase(attachments);
+    }
+    Canary.renew();
+
+    for (int words = request.chunk(code); words != 0; words = request.chunk(code)) {
+      executor.run(0, words);
+    }
+    executor.reply.mark(Wire.CASE_END);
+
+    for (Operations group = Operations.first; group != null; group = group.next) {
+      group.endCase();
+    }
+  }
+}
