@@ -3,6 +3,7 @@
 
 #include "jmem/classes/class_table.hpp"
 #include "jmem/gc/participant.hpp"
+#include "jmem/monitors/monitors.hpp"
 #include "jmem/runtime/runtime.hpp"
 #include "jmem/threads/object_operations.hpp"
 #include "jmem/threads/roots.hpp"

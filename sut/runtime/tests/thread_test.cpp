@@ -2,26 +2,11 @@
 #include <set>
 #include <thread>
 
+#include "mutators.hpp"
 #include "test_vm.hpp"
 
 namespace jmem {
 namespace {
-
-constexpr int kMutators = 4;
-
-// Runs `body(thread, index)` on that many new attached threads at once.
-template <typename Body>
-void run_mutators(TestVm& vm, Body body) {
-  const SafeRegion waiting(vm.thread);
-  std::vector<std::jthread> threads;
-  threads.reserve(kMutators);
-  for (int index = 0; index < kMutators; ++index) {
-    threads.emplace_back([&, index] {
-      Thread thread(*vm.runtime);
-      body(thread, index);
-    });
-  }
-}
 
 TEST(Threads, PushOntoOneListWhileAllocatingAndCollecting) {
   constexpr int kPushes = 1500;

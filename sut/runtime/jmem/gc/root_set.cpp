@@ -15,6 +15,7 @@ void RootSet::remove(CollectionParticipant& participant) {
 
 void RootSet::visit_strong(SlotVisitor&& visitor) {
   for (Thread* thread : safepoint_.threads()) thread->visit_locals(visitor);
+  for (Thread* thread : safepoint_.threads()) thread->locks_.visit(visitor);
   for (CollectionParticipant* participant : participants_) participant->visit_roots(visitor);
 }
 

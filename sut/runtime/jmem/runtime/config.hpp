@@ -30,6 +30,9 @@ struct Config {
   // Objects of this size or more go to the large-object space. At most half of eden's limit, by default an eighth.
   std::size_t large_object_bytes = 0;
 
+  // The most that the stacks of all started threads (threads/vm_thread.hpp) may take together.
+  std::size_t max_thread_stacks_bytes = kGiB;
+
   // Check every structure after each collection, in time proportional to the heap in use, and abort on damage.
   bool verify_after_collection = kCheckedBuild;
 

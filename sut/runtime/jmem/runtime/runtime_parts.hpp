@@ -8,9 +8,11 @@
 #include "jmem/gc/root_set.hpp"
 #include "jmem/heap/address_map.hpp"
 #include "jmem/heap/heap.hpp"
+#include "jmem/monitors/monitor_table.hpp"
 #include "jmem/runtime/config.hpp"
 #include "jmem/support/virtual_memory.hpp"
 #include "jmem/threads/safepoint.hpp"
+#include "jmem/threads/stack_budget.hpp"
 
 namespace jmem {
 
@@ -28,6 +30,8 @@ struct RuntimeParts {
   Safepoint safepoint;
   RootSet roots;
   Collector collector;
+  MonitorTable monitors;
+  StackBudget stack_budget{config.max_thread_stacks_bytes};
 };
 
 }  // namespace jmem

@@ -23,6 +23,11 @@ ErrorText describe(Error error) {
       return {"java.lang.ArrayStoreException"};
     case Error::kCloneNotSupported:
       return {"java.lang.CloneNotSupportedException"};
+    case Error::kIllegalMonitorState:
+      return {"java.lang.IllegalMonitorStateException", "current thread is not owner"};
+    case Error::kThreadStack:
+      return {kOutOfMemory,
+              "unable to create native thread: possibly out of memory or process/resource limits reached"};
     case Error::kTooManyFields:
       return {"java.lang.ClassFormatError", "Too many fields"};
     case Error::kTooManyDimensions:

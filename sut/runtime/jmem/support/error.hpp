@@ -19,6 +19,8 @@ enum class [[nodiscard]] Error : std::uint32_t {
   kIndexOutOfBounds,
   kArrayStore,
   kCloneNotSupported,
+  kIllegalMonitorState,
+  kThreadStack,
   kTooManyFields,
   kTooManyDimensions,
   kArraySuperclass,

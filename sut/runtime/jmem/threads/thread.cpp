@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "jmem/monitors/monitors.hpp"
 #include "jmem/runtime/runtime_parts.hpp"
 #include "jmem/threads/roots.hpp"
 
@@ -30,6 +31,7 @@ Thread::Thread(Runtime& runtime)
 Thread::~Thread() {
   JMEM_CHECK(newest_local_ == nullptr, "a thread was destroyed before its locals");
   if (in_safe_region_) leave_safe_region();
+  release_all_monitors(*this);
   retire_tlab();
   const auto lock = parts_.safepoint.exclude_collections();
   parts_.roots.adopt(remembered_);

@@ -11,6 +11,7 @@
 
 #include "jmem/heap/statistics.hpp"
 #include "jmem/heap/tlab.hpp"
+#include "jmem/monitors/lock_stack.hpp"
 #include "jmem/threads/object_access.hpp"
 
 namespace jmem {
@@ -67,6 +68,9 @@ class Thread : public ObjectAccess {
   void enter_safe_region();
   void leave_safe_region();
 
+  // For monitors/monitors.hpp.
+  LockStack& locks() { return locks_; }
+
  private:
   friend class Local;
   friend class RootSet;
@@ -102,6 +106,7 @@ class Thread : public ObjectAccess {
   const std::size_t zero_ahead_words_;
   Runtime& runtime_;
   RuntimeParts& parts_;
+  LockStack locks_;
 };
 
 // Lets other threads collect while this one blocks: on a lock, a join, a read.
