@@ -33,6 +33,12 @@ Result<Config, std::string> Config::resolved() const {
   if (tenuring_age > MarkWord::kMaxAge) {
     return fmt::format("the tenuring age is {}, but must be from 0 to {}", tenuring_age, MarkWord::kMaxAge);
   }
+  for (const std::size_t limit_bytes : {stacks.limit_bytes, stacks.native_limit_bytes}) {
+    if (limit_bytes < StackConfig::kSmallestBytes || limit_bytes > StackConfig::kLargestBytes) {
+      return fmt::format("the stack size is {} bytes, but must be from {} KiB to {} GiB", limit_bytes,
+                         StackConfig::kSmallestBytes / kKiB, StackConfig::kLargestBytes / kGiB);
+    }
+  }
 
   Config full = *this;
   full.max_heap_bytes = whole_words(max_heap_bytes);

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "jmem/faults/planted_faults.hpp"
+#include "jmem/stack/stack_config.hpp"
 #include "jmem/support/error.hpp"
 #include "jmem/support/units.hpp"
 
@@ -32,6 +33,7 @@ struct Config {
 
   // The most that the stacks of all started threads (threads/vm_thread.hpp) may take together.
   std::size_t max_thread_stacks_bytes = kGiB;
+  StackConfig stacks;
 
   // Check every structure after each collection, in time proportional to the heap in use, and abort on damage.
   bool verify_after_collection = kCheckedBuild;

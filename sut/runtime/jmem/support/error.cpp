@@ -25,6 +25,14 @@ ErrorText describe(Error error) {
       return {"java.lang.CloneNotSupportedException"};
     case Error::kIllegalMonitorState:
       return {"java.lang.IllegalMonitorStateException", "current thread is not owner"};
+    case Error::kStackOverflow:
+      return {"java.lang.StackOverflowError"};
+    case Error::kStackGrowth:
+      return {kOutOfMemory, "unable to grow the stack"};
+    case Error::kLocalHandles:
+      return {kOutOfMemory, "too many local handles"};
+    case Error::kThrown:
+      return {"java.lang.Throwable"};
     case Error::kThreadStack:
       return {kOutOfMemory,
               "unable to create native thread: possibly out of memory or process/resource limits reached"};

@@ -21,6 +21,10 @@ enum class [[nodiscard]] Error : std::uint32_t {
   kCloneNotSupported,
   kIllegalMonitorState,
   kThreadStack,
+  kStackOverflow,
+  kStackGrowth,
+  kLocalHandles,
+  kThrown,  // an object that a method threw
   kTooManyFields,
   kTooManyDimensions,
   kArraySuperclass,

@@ -1,0 +1,234 @@
+#include "jmem/stack/jvm_stack.hpp"
+
+#include <algorithm>
+#include <new>
+
+#include "jmem/monitors/monitors.hpp"
+#include "jmem/runtime/runtime_parts.hpp"
+#include "jmem/stack/host_stack.hpp"
+#include "jmem/threads/thread.hpp"
+
+namespace jmem {
+namespace {
+
+int line_at(const Method& method, Pc pc) {
+  if (method.is_native()) return StackTraceElement::kNativeLine;
+  const auto after = std::ranges::upper_bound(method.lines, pc, {}, &LineNumber::start_pc);
+  return after == method.lines.begin() ? StackTraceElement::kUnknownLine : std::prev(after)->line;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<JvmStack>> JvmStack::create(Runtime& runtime, std::size_t limit_bytes) {
+  const StackConfig& config = runtime.config().stacks;
+  limit_bytes = limit_bytes == 0 ? config.limit_bytes
+                                 : std::clamp(limit_bytes, StackConfig::kSmallestBytes, StackConfig::kLargestBytes);
+  StackBudget& budget = runtime.parts().stack_budget;
+  auto java = StackMemory::create(budget, limit_bytes, config.growable);
+  if (!java) return Error::kThreadStack;
+  std::unique_ptr<StackMemory> native;
+  if (!config.merged) {
+    native = StackMemory::create(budget, config.native_limit_bytes, config.growable);
+    if (!native) return Error::kThreadStack;
+  }
+  return std::unique_ptr<JvmStack>(new JvmStack(runtime, std::move(java), std::move(native)));
+}
+
+JvmStack::JvmStack(Runtime& runtime, std::unique_ptr<StackMemory> java, std::unique_ptr<StackMemory> separate_native)
+    : java_(std::move(java)),
+      separate_native_(std::move(separate_native)),
+      native_(separate_native_ ? *separate_native_ : *java_),
+      runtime_(runtime),
+      config_(runtime.config()) {
+  runtime_.add_participant(*this);
+}
+
+JvmStack::~JvmStack() {
+  JMEM_CHECK(current_ == nullptr, "a stack was destroyed while it ran {}", current_->method().name);
+  runtime_.remove_participant(*this);
+}
+
+// Leaves the arguments to the caller.
+inline Error JvmStack::push_frame(const Method& method, std::size_t argument_slots) {
+  JMEM_DCHECK(argument_slots == method.argument_slots && argument_slots <= method.max_locals,
+              "{} takes {} argument slots and has {} locals, but was given {}", method.name, method.argument_slots,
+              method.max_locals, argument_slots);
+  StackMemory& memory = memory_for(method);
+  std::byte* const place = memory.top();
+  if (const Error error = memory.push(Frame::size_bytes(method)); error != Error::kNone) return error;
+  current_ = new (place) Frame(method, current_, pc_);
+  std::fill(current_->locals() + argument_slots, current_->operands(), StackSlot{});
+  pc_ = method.is_native() ? kUndefinedPc : 0;
+  return Error::kNone;
+}
+
+inline Error JvmStack::call(const Method& callee) {
+  Frame& caller = *current_;
+  const std::size_t slots = callee.argument_slots;
+  JMEM_DCHECK(slots <= caller.operand_depth(), "{} has too few operands for {}", caller.method().name, callee.name);
+  if (const Error error = push_frame(callee, slots); error != Error::kNone) return error;
+  caller.top_ -= slots;
+  for (std::size_t i = 0; i < slots; ++i) current_->locals()[i] = caller.top_[i];
+  return Error::kNone;
+}
+
+inline void JvmStack::pop_frame() {
+  Frame& frame = *current_;
+  if (frame.monitors_held_ != 0) [[unlikely]] {
+    release_monitors();
+  }
+  pc_ = frame.return_address_;
+  current_ = frame.caller_;
+  memory_for(frame.method()).pop_to(reinterpret_cast<std::byte*>(&frame));
+}
+
+inline Step JvmStack::step() {
+  const Method& method = current_->method();
+  if (!method.is_native()) return method.body(*this, *current_);
+  NativeFrame frame(*current_);
+  return method.native_body(*this, frame);
+}
+
+Completion JvmStack::invoke(Thread& thread, const Method& method, std::span<const Value> arguments) {
+  JMEM_DCHECK(current_ == nullptr || thread_ == &thread, "two threads use one stack");
+  thread_ = &thread;
+  const Frame* const entry = current_;
+  if (entry != nullptr && !host_stack_has_room()) return Completion::raising(Error::kStackOverflow);
+
+  std::size_t slots = 0;
+  for (const Value& argument : arguments) slots += slots_of(argument.type);
+  if (const Error error = push_frame(method, slots); error != Error::kNone) return Completion::raising(error);
+  StackSlot* next = current_->locals();
+  for (const Value& argument : arguments) next = Frame::write(next, argument);
+
+  try {
+    const Completion completion = run(entry);
+    if (entry == nullptr && config_.stacks.growable) {
+      java_->trim();
+      native_.trim();
+    }
+    return completion;
+  } catch (...) {
+    while (current_ != entry) pop_frame();
+    throw;
+  }
+}
+
+// Until `entry` is the current frame again.
+Completion JvmStack::run(const Frame* entry) {
+  for (;;) {
+    Step next = step();
+    if (next.callee != nullptr) {
+      const Error error = call(*next.callee);
+      if (error == Error::kNone) continue;
+      next.completion = Completion::raising(error);
+    }
+    if (!next.completion.ok()) [[unlikely]] {
+      if (unwind(entry, next.completion)) continue;
+      return next.completion;
+    }
+    pop_frame();
+    if (current_ == entry) return next.completion;
+    ++pc_;
+    if (next.completion.value.type != ValueType::kNone) current_->push(next.completion.value);
+  }
+}
+
+// Drops frames until one has a handler, and says whether one above `entry` had.
+bool JvmStack::unwind(const Frame* entry, const Completion& thrown) {
+  for (; current_ != entry; pop_frame()) {
+    if (const std::optional<Pc> handler = find_handler(thrown)) {
+      current_->top_ = current_->operands();
+      current_->push(thrown.value);
+      current_->caught_ = thrown.error;
+      pc_ = *handler;
+      return true;
+    }
+  }
+  return false;
+}
+
+std::optional<Pc> JvmStack::find_handler(const Completion& thrown) const {
+  const auto catches = [&](const Class& type) {
+    return thrown.error == Error::kThrown ? thread_->is_instance_of(thrown.value.as_ref(), type)
+                                          : describe(thrown.error).throwable == type.name();
+  };
+  for (const ExceptionHandler& row : current_->method().handlers) {
+    if (row.start_pc <= pc_ && pc_ < row.end_pc && (row.catch_type == nullptr || catches(*row.catch_type))) {
+      return row.handler_pc;
+    }
+  }
+  return std::nullopt;
+}
+
+Error JvmStack::enter_monitor(Ref object) {
+  if (object == kNull) return Error::kNullPointer;
+  Frame& frame = *current_;
+  JMEM_CHECK(frame.monitors_held_ < frame.method().max_monitors, "{} entered more than its {} monitors",
+             frame.method().name, frame.method().max_monitors);
+  // The slot is filled first, because waiting for the monitor may collect.
+  frame.monitors()[frame.monitors_held_++] = {object, ValueType::kReference};
+  return monitor_enter(*thread_, object);
+}
+
+Error JvmStack::exit_monitor(Ref object) {
+  if (object == kNull) return Error::kNullPointer;
+  const std::span held(current_->monitors(), current_->monitors_held_);
+  const auto entry = std::ranges::find(held, object, &StackSlot::bits);
+  if (entry == held.end()) return Error::kIllegalMonitorState;
+  *entry = held.back();
+  held.back() = {};
+  --current_->monitors_held_;
+  return monitor_exit(*thread_, object);
+}
+
+void JvmStack::release_monitors() {
+  for (std::size_t i = current_->monitors_held_; i-- > 0;) {
+    const Error error = monitor_exit(*thread_, current_->monitors()[i].bits);
+    JMEM_CHECK(error == Error::kNone, "a monitor of {} was left behind its back", current_->method().name);
+  }
+}
+
+std::vector<StackTraceElement> JvmStack::stack_trace(std::size_t most_frames) const {
+  std::vector<StackTraceElement> trace;
+  Pc pc = pc_;
+  for (const Frame* frame = current_; frame != nullptr && trace.size() < most_frames; frame = frame->caller_) {
+    trace.push_back({frame->method_, pc, line_at(frame->method(), pc)});
+    pc = frame->return_address_;
+  }
+  return trace;
+}
+
+void JvmStack::visit_roots(SlotVisitor& visitor) {
+  for (const Frame* frame = current_; frame != nullptr; frame = frame->caller_) {
+    for (StackSlot& slot : std::span(frame->locals(), frame->top_)) {
+      if (slot.type == ValueType::kReference) visitor.visit(slot.bits);
+    }
+  }
+}
+
+void JvmStack::verify() const {
+  java_->verify();
+  native_.verify();
+  // Counted down to 0 as the walk passes the frames in each memory.
+  std::size_t java_bytes = java_->used_bytes();
+  std::size_t native_bytes = separate_native_ ? native_.used_bytes() : 0;
+  Pc pc = pc_;
+  for (const Frame* frame = current_; frame != nullptr; frame = frame->caller_) {
+    const Method& method = frame->method();
+    const StackMemory& memory = memory_for(method);
+    std::size_t& below_bytes = &memory == java_.get() ? java_bytes : native_bytes;
+    below_bytes -= Frame::size_bytes(method);
+    JMEM_CHECK(reinterpret_cast<const std::byte*>(frame) == memory.top() - memory.used_bytes() + below_bytes,
+               "the frame of {} is not at byte {} of its stack", method.name, below_bytes);
+    JMEM_CHECK(frame->operand_depth() <= method.max_stack && frame->monitors_held() <= method.max_monitors,
+               "{} has {} operands and {} monitors, with room for {} and {}", method.name, frame->operand_depth(),
+               frame->monitors_held(), method.max_stack, method.max_monitors);
+    JMEM_CHECK((pc == kUndefinedPc) == method.is_native(), "the pc in {} is {}", method.name, pc);
+    pc = frame->return_address_;
+  }
+  JMEM_CHECK(java_bytes == 0 && native_bytes == 0 && pc == kUndefinedPc,
+             "below the oldest frame lie {} and {} bytes, and the pc is {}", java_bytes, native_bytes, pc);
+}
+
+}  // namespace jmem
