@@ -11,12 +11,11 @@ namespace jmemcheck::jvm {
 namespace {
 
 constexpr std::int64_t least_heap_bytes = 16 * mib;
-constexpr std::int64_t greatest_heap_bytes = 64 * mib;
 // G1's humongous regions and ZGC's pages.
 constexpr std::int64_t heap_granule_bytes = 2 * mib;
-// Beside what the handshake measures: the classes of the largest trace, and buffers that threads have not used up.
-constexpr std::int64_t own_heap_margin_bytes = mib;
-constexpr std::int64_t unmeasured_own_heap_bytes = 4 * mib;
+// Enough for HotSpot's start-up, the probe and the classes of the largest trace.
+constexpr std::int64_t usual_own_heap_bytes = 3 * mib;
+constexpr int cases_per_configuration = 8;
 
 Settings least_settings() {
   Settings settings;
@@ -96,11 +95,25 @@ CapabilitySet run_trials(Vm& vm) {
   return found;
 }
 
+TargetTraits traits_for(CapabilitySet capabilities, std::int64_t used_bytes) {
+  // The figure counts partly used pages, which vary from run to run. They must not change the traces of a seed, so it
+  // matters only in a VM that holds far more than is usual, as for an agent or a large class library.
+  const bool is_usual = used_bytes <= usual_own_heap_bytes + 2 * heap_granule_bytes;
+  const std::int64_t own_bytes = is_usual ? usual_own_heap_bytes : least_heap_bytes;
+  const std::int64_t least_bytes = is_usual ? least_heap_bytes : 5 * least_heap_bytes;
+  return {.capabilities = capabilities,
+          .least_heap_bytes = least_bytes,
+          .greatest_heap_bytes = 4 * least_bytes,
+          .own_heap_bytes = own_bytes,
+          .heap_granule_bytes = heap_granule_bytes,
+          .cases_per_configuration = cases_per_configuration};
+}
+
 }  // namespace
 
 TargetDescription shake_hands(Vm& vm) {
   Request request;
-  request.add_case({.operations = {Operation::of(op::CollectFull{})}});
+  request.add_case({.operations = std::vector(3, Operation::of(op::CollectFull{}))});
   bool collects = false;
   const ProbeRun first = vm.launcher.run(least_settings(), std::move(request).finish(), 1,
                                          [&](std::size_t, std::span<const Word> observations) {
@@ -132,21 +145,12 @@ TargetDescription shake_hands(Vm& vm) {
     capabilities = capabilities.without({Capability::heap_limit});
   }
 
-  const std::int64_t used_bytes = first.reply.used_heap_bytes.value_or(unmeasured_own_heap_bytes);
   const std::string& version = *first.reply.version;
   const std::size_t name_start = std::min(version.find_first_not_of(' '), version.size());
-  return {
-      .version = version.substr(name_start, version.find_last_not_of(' ') + 1 - name_start),
-      .traits = {.capabilities = capabilities,
-                 .least_heap_bytes = least_heap_bytes,
-                 .greatest_heap_bytes = greatest_heap_bytes,
-                 // In whole MiB, so that the same seed gives the same traces.
-                 .own_heap_bytes = (std::clamp<std::int64_t>(used_bytes, 0, least_heap_bytes) + mib - 1) / mib * mib +
-                                   own_heap_margin_bytes,
-                 .heap_granule_bytes = heap_granule_bytes,
-                 .cases_per_configuration = 8},
-      .default_cases = 160,
-      .cases_per_batch = 8};
+  return {.version = version.substr(name_start, version.find_last_not_of(' ') + 1 - name_start),
+          .traits = traits_for(capabilities, first.reply.used_heap_bytes.value_or(0)),
+          .default_cases = 160,
+          .cases_per_batch = cases_per_configuration};
 }
 
 }  // namespace jmemcheck::jvm

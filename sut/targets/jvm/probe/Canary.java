@@ -11,15 +11,13 @@ import java.lang.ref.WeakReference;
 final class Canary {
   private static final Runtime runtime = Runtime.getRuntime();
   static final long heapLimitBytes = runtime.maxMemory();
+  /** Taken when canaries are replaced, and so after collections. */
+  static long leastUsedBytes = Long.MAX_VALUE;
 
   private static WeakReference<Object> canary;
   private static boolean evidence;
   // Free room may be too scattered to use. Each refusal costs collections, so one ends the attempts until renew().
   private static boolean refused;
-
-  static long usedBytes() {
-    return runtime.totalMemory() - runtime.freeMemory();
-  }
 
   /** Starts over with a young canary. Returns whether there was room for one. */
   static boolean renew() {
@@ -49,7 +47,11 @@ final class Canary {
   }
 
   private static void hatch() {
-    if (usedBytes() < heapLimitBytes - heapLimitBytes / 8) {
+    long usedBytes = runtime.totalMemory() - runtime.freeMemory();
+    if (usedBytes < leastUsedBytes) {
+      leastUsedBytes = usedBytes;
+    }
+    if (usedBytes < heapLimitBytes - heapLimitBytes / 8) {
       try {
         canary = new WeakReference<Object>(new Object());
       } catch (OutOfMemoryError full) {

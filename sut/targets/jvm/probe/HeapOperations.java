@@ -41,9 +41,7 @@ final class HeapOperations extends Operations {
 
   private int collect(Reply reply, boolean young) {
     try {
-      if (young && Canary.renew()) {
-        litter(reply);
-      } else {
+      if (!young || !Canary.renew() || !litter(reply)) {
         System.gc();
       }
     } catch (OutOfMemoryError full) {
@@ -53,8 +51,8 @@ final class HeapOperations extends Operations {
     return Outcome.OK;
   }
 
-  /** A heap's worth of garbage forces a collection even if the canary misses it. */
-  private void litter(Reply reply) {
+  /** Returns whether the canary died. A heap's worth of garbage forces a collection even if it misses that. */
+  private boolean litter(Reply reply) {
     long limit = Canary.heapLimitBytes < MOST_GARBAGE_BYTES ? Canary.heapLimitBytes : MOST_GARBAGE_BYTES;
     for (long bytes = 0; bytes < limit && !Canary.hasDied(); bytes += GARBAGE_BYTES_PER_LOOK) {
       for (int i = 0; i < GARBAGE_BYTES_PER_LOOK / GARBAGE_BYTES; i++) {
@@ -62,6 +60,7 @@ final class HeapOperations extends Operations {
         reply.step();
       }
     }
+    return Canary.hasDied();
   }
 
   private int churn(Reply reply, int type, int length, int count) {

@@ -22,7 +22,7 @@ public final class Probe {
       while (request.number() != 0) {
         runCase(request, executor);
       }
-      reply.value(Canary.usedBytes());
+      reply.value(Canary.leastUsedBytes);
       reply.mark(Wire.END);
     } catch (Throwable trouble) {
       status = 1;

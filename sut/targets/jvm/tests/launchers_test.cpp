@@ -36,7 +36,8 @@ TEST(JvmHandshake, DescribesTheJavaOnPath) {
   EXPECT_THAT(
       description.traits.capabilities.names(),
       IsSupersetOf({"objects", "multi_arrays", "cloning", "identity_hashes", "heap_limit", "heap_tuning", "hotspot"}));
-  EXPECT_THAT(description.traits.own_heap_bytes, AllOf(testing::Gt(mib), testing::Le(8 * mib)));
+  EXPECT_THAT(description.traits.own_heap_bytes,
+              AllOf(testing::Gt(mib), testing::Le(description.traits.least_heap_bytes / 4)));
 }
 
 TEST(JvmHandshake, NamesWhatIsWrongWithALauncher) {

@@ -25,7 +25,7 @@ enum class Tag : std::uint8_t {
   beat,     // a sign of life
   started,  // the text before it is the VM's name and version
   case_end,
-  end,      // the value before it is the heap in use, in bytes
+  end,      // the value before it is the least heap seen in use, in bytes
   gave_up,  // the probe's own work threw, as between cases in a VM that has not recovered from exhaustion
   record,   // plus twice the outcome, plus 1 if a collection was noticed
 };
