@@ -1,5 +1,7 @@
 #include "jmem/classes/class.hpp"
 
+#include <algorithm>
+
 #include "jmem/support/check.hpp"
 
 namespace jmem {
@@ -8,6 +10,7 @@ bool Class::is_subclass_of(const Class& other) const {
   if (element_class_ != nullptr && other.element_class_ != nullptr) {
     return element_class_->is_subclass_of(*other.element_class_);
   }
+  if (other.is_interface()) return this == &other || std::ranges::binary_search(all_interfaces_, &other);
   const Class* ancestor = this;
   while (ancestor->depth_ > other.depth_) ancestor = ancestor->superclass_;
   return ancestor == &other;

@@ -1,73 +1,69 @@
 #include "jmem/classes/class_table.hpp"
 
-#include <limits>
 #include <utility>
 
-#include "jmem/classes/field_placement.hpp"
+#include "jmem/classes/class_builder.hpp"
 
 namespace jmem {
 namespace {
 
-std::string array_name(Kind kind, const Class* element) {
-  if (element == nullptr) return {'[', "ZBCSIJFD"[static_cast<std::size_t>(kind)]};
-  return element->is_array() ? fmt::format("[{}", element->name()) : fmt::format("[L{};", element->name());
-}
-
-Layout instance_layout(Layout inherited, const FieldPlacement& placement) {
-  Layout layout = inherited;
-  layout.base_words = words_for(placement.end_bytes);
-  const auto [first, count] = placement.reference_slots;
-  layout.has_references |= count > 0;
-  if (first + count > std::numeric_limits<decltype(layout.reference_slots)>::digits) {
-    layout.shape = Shape::kWideInstance;
-  } else {
-    layout.reference_slots |= ((std::uint64_t{1} << count) - 1) << first;
+// JVMS 5.3.5, steps 3 and 4.
+Error check_supertypes(const ClassDefinition& definition, const Class& superclass) {
+  if (superclass.is_array()) return Error::kArraySuperclass;
+  if (superclass.is_interface() || superclass.flags().is_final) return Error::kIncompatibleClassChange;
+  for (const Class* direct : definition.interfaces) {
+    if (!direct->is_interface()) return Error::kIncompatibleClassChange;
   }
-  return layout;
-}
-
-Layout array_layout(Kind kind) {
-  const bool has_references = kind == Kind::kReference;
-  return {.base_bytes = static_cast<std::uint8_t>(array_base_bytes(size_bytes(kind))),
-          .log2_element_bytes = static_cast<std::uint8_t>(log2_size_bytes(kind)),
-          .shape = has_references ? Shape::kReferenceArray : Shape::kPrimitiveArray,
-          .has_references = has_references};
+  return Error::kNone;
 }
 
 }  // namespace
 
-ClassTable::ClassTable(const Config& config, Layout* layouts) : config_(config), layouts_(layouts) {
-  auto object = std::make_unique<Class>();
-  object->name_ = "java.lang.Object";
-  object->layout_.base_words = words_for(sizeof(Header));
-  object_class_ = add_locked(std::move(object)).value();
+template <typename Build>
+Result<const Class*> ClassTable::add_locked(ClassLoader& loader, Build build) {
+  if (graph_.usage().loaded_classes == kMaxClasses) {
+    return config_.metadata_form == MetadataForm::kMetaspace ? Error::kClassSpace : Error::kPermGenSpace;
+  }
+  // The class space is drawn on last, so only the other arena can hold part of a refused class.
+  const Arena::Mark mark = loader.other_arena_.mark();
+  const Result<Class*> built = build(ClassBuilder(config_, loader, loader.class_arena_, loader.other_arena_));
+  if (!built.ok()) {
+    loader.other_arena_.roll_back(mark);
+    return built.error();
+  }
+  graph_.add_class(*built.value());
+  return built.value();
+}
+
+ClassTable::ClassTable(const Config& config, Layout* layouts) : config_(config), graph_(config, layouts, mutex_) {
+  object_class_ = define_locked({.name = "java.lang.Object"}, nullptr).value();
 }
 
 Result<const Class*> ClassTable::define(const ClassDefinition& definition) {
+  JMEM_CHECK(definition.field_names.empty() || definition.field_names.size() == definition.fields.size(),
+             "{} has {} fields and {} field names", definition.name, definition.fields.size(),
+             definition.field_names.size());
   const Class& superclass = definition.superclass != nullptr ? *definition.superclass : *object_class_;
-  if (superclass.is_array()) return Error::kArraySuperclass;
-  if (definition.fields.size() > kMaxDeclaredFields) return Error::kTooManyFields;
-
-  std::uint32_t start_bytes = superclass.fields_end_bytes_;
-  if (JMEM_PLANTED(config_, kOverlappingFields) && start_bytes > sizeof(Header) && !definition.fields.empty()) {
-    start_bytes = (start_bytes - 1) / kWordBytes * kWordBytes;
-  }
-  FieldPlacement placement = place_fields(definition.fields, start_bytes);
-  if (placement.end_bytes > kMaxInstanceBytes) return Error::kTooManyFields;
-
-  auto type = std::make_unique<Class>();
-  type->name_ = definition.name;
-  type->superclass_ = &superclass;
-  type->depth_ = superclass.depth_ + 1;
-  type->cloneable_ = definition.cloneable || superclass.cloneable_;
-  type->layout_ = instance_layout(superclass.layout_, placement);
-  type->inherited_field_count_ = superclass.field_count();
-  type->declared_reference_slots_ = placement.reference_slots;
-  type->fields_end_bytes_ = placement.end_bytes;
-  type->declared_fields_ = std::move(placement.fields);
-
+  if (const Error error = check_supertypes(definition, superclass); error != Error::kNone) return error;
+  if (definition.fields.size() + definition.statics.size() > kMaxDeclaredFields) return Error::kTooManyFields;
   const std::lock_guard lock(mutex_);
-  return add_locked(std::move(type));
+  return define_locked(definition, &superclass);
+}
+
+Result<const Class*> ClassTable::define_locked(const ClassDefinition& definition, const Class* superclass) {
+  const bool is_named = definition.loader != nullptr;
+  ClassLoader& loader = is_named ? *definition.loader : graph_.bootstrap();
+  if (is_named && (loader.dictionary_.contains(definition.name) ||
+                   (loader.is_bootstrap() && definition.name == object_class_->name()))) {
+    return Error::kDuplicateClass;
+  }
+  const Result<const Class*> added =
+      add_locked(loader, [&](ClassBuilder builder) { return builder.instance_class(definition, superclass); });
+  if (!added.ok()) return added;
+  if (is_named) loader.dictionary_.emplace(added.value()->name(), added.value());
+  if (superclass != nullptr) LoaderGraph::add_dependency(loader, superclass->loader());
+  for (const Class* direct : definition.interfaces) LoaderGraph::add_dependency(loader, direct->loader());
+  return added;
 }
 
 Result<const Class*> ClassTable::array_of(const Class& element) {
@@ -84,43 +80,65 @@ Result<const Class*> ClassTable::find_or_add_array(std::atomic<const Class*>& li
   if (const Class* known = link.load()) return known;
   const std::lock_guard lock(mutex_);
   if (const Class* known = link.load()) return known;
-
-  auto type = std::make_unique<Class>();
-  type->name_ = array_name(kind, element);
-  type->superclass_ = object_class_;
-  type->depth_ = 1;
-  type->cloneable_ = true;
-  type->layout_ = array_layout(kind);
-  type->element_kind_ = kind;
-  type->element_class_ = element;
-  type->dimensions_ = element != nullptr ? element->dimensions_ + 1 : 1;
-
-  const Result<const Class*> added = add_locked(std::move(type));
+  ClassLoader& loader = element != nullptr ? element->loader() : graph_.bootstrap();
+  const Result<const Class*> added =
+      add_locked(loader, [&](ClassBuilder builder) { return builder.array_class(*object_class_, kind, element); });
   if (added.ok()) link.store(added.value());
   return added;
 }
 
-Result<const Class*> ClassTable::add_locked(std::unique_ptr<Class> type) {
-  if (classes_.size() == kMaxClasses) return Error::kClassSpace;
-  const std::size_t id = classes_.size() + 1;
-  type->prototype_.class_id = static_cast<ClassId>(id);
-  type->layout_.owner = type.get();
-  layouts_[id] = type->layout_;
-  classes_.push_back(std::move(type));
-  class_count_.store(id);
-  return classes_.back().get();
+const Class* ClassTable::find_loaded(const ClassLoader& loader, std::string_view name) const {
+  if (loader.is_bootstrap() && name == object_class_->name()) return object_class_;
+  const std::lock_guard lock(mutex_);
+  const auto found = loader.dictionary_.find(name);
+  return found != loader.dictionary_.end() ? found->second : nullptr;
 }
 
-bool ClassTable::contains(ClassId id) const { return static_cast<std::size_t>(id) - 1 < class_count_.load(); }
+const Class& ClassTable::record_loaded(ClassLoader& loader, const Class& type) {
+  const std::lock_guard lock(mutex_);
+  const Class& recorded = *loader.dictionary_.emplace(type.name(), &type).first->second;
+  LoaderGraph::add_dependency(loader, recorded.loader());
+  return recorded;
+}
+
+Result<const Class*> ClassTable::handle_class(Handle handle) {
+  std::atomic<const Class*>& link = handle_classes_[static_cast<std::size_t>(handle)];
+  if (const Class* known = link.load()) return known;
+  const std::lock_guard lock(mutex_);
+  if (const Class* known = link.load()) return known;
+  constexpr Kind kAddress[] = {Kind::kLong};
+  const std::string_view name = handle == Handle::kLoader ? "java.lang.ClassLoader" : "java.lang.Class";
+  const Result<const Class*> added =
+      define_locked({.name = name, .fields = kAddress, .flags = {.is_final = true}}, object_class_);
+  if (added.ok()) link.store(added.value());
+  return added;
+}
+
+ClassLoader& ClassTable::add_loader(Ref object, ClassLoader& parent, std::shared_ptr<ClassSource> source) {
+  const std::lock_guard lock(mutex_);
+  return graph_.add_loader(object, parent, std::move(source));
+}
+
+MetadataUsage ClassTable::usage() const {
+  const std::lock_guard lock(mutex_);
+  return graph_.usage();
+}
+
+bool ClassTable::is_unloading_due() const {
+  const std::lock_guard lock(mutex_);
+  return graph_.is_unloading_due();
+}
+
+std::vector<const Class*> ClassTable::loaded_classes() const {
+  const std::lock_guard lock(mutex_);
+  return graph_.classes();
+}
+
+bool ClassTable::contains(ClassId id) const { return graph_.contains(id); }
 
 void ClassTable::verify() const {
   const std::lock_guard lock(mutex_);
-  for (const auto& type : classes_) {
-    const auto id = static_cast<std::size_t>(type->prototype_.class_id);
-    JMEM_CHECK(layouts_[id].owner == type.get(), "layout {} does not belong to {}", id, type->name());
-    JMEM_CHECK(layouts_[id].base_words == type->layout_.base_words, "{} has {} words, but its layout says {}",
-               type->name(), type->layout_.base_words, layouts_[id].base_words);
-  }
+  graph_.verify_locked();
 }
 
 }  // namespace jmem

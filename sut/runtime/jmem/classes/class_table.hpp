@@ -1,27 +1,22 @@
-// Defines classes, owns them, and maps the class word of a header to its Layout.
-// Threading: any thread may call any function, attached or not. None of them collects.
+// The method area: defines classes, owns their loaders, and maps the class word of a header to its Layout.
+// Threading: any thread may call any function, attached or not. None of them collects, so a limit on metadata refuses
+// at once; class_loading.hpp has the forms that first unload what they can.
 #pragma once
 
 #include <array>
 #include <atomic>
 #include <memory>
 #include <mutex>
-#include <span>
 #include <string_view>
 #include <vector>
 
 #include "jmem/classes/class.hpp"
+#include "jmem/classes/class_definition.hpp"
+#include "jmem/classes/loader_graph.hpp"
 #include "jmem/runtime/config.hpp"
 #include "jmem/support/error.hpp"
 
 namespace jmem {
-
-struct ClassDefinition {
-  std::string_view name;              // a label: the table does not look classes up by it
-  const Class* superclass = nullptr;  // null stands for java.lang.Object
-  std::span<const Kind> fields;
-  bool cloneable = false;  // a subclass of a cloneable class is cloneable anyway
-};
 
 class ClassTable {
  public:
@@ -34,27 +29,52 @@ class ClassTable {
   ClassTable(const Config& config, Layout* layouts);
 
   const Class& object_class() const { return *object_class_; }
+  ClassLoader& bootstrap_loader() { return graph_.bootstrap(); }
 
+  // A refused definition leaves nothing behind.
   Result<const Class*> define(const ClassDefinition& definition);
 
   // Each array class is made on first request.
   Result<const Class*> array_of(const Class& element);
   Result<const Class*> array_of(Kind primitive);
 
+  // What the loader has defined or been given under that name, or null.
+  const Class* find_loaded(const ClassLoader& loader, std::string_view name) const;
+  // Makes the loader an initiating loader of the class. Returns the class that it has under that name from now on.
+  const Class& record_loaded(ClassLoader& loader, const Class& type);
+
+  // The classes of the heap objects that stand for loaders and for classes, made on first request.
+  enum class Handle : std::uint8_t { kLoader, kClass };
+  Result<const Class*> handle_class(Handle handle);
+  bool is_handle_class(const Class& type, Handle handle) const {
+    return &type == handle_classes_[static_cast<std::size_t>(handle)].load();
+  }
+  // Takes an instance of handle_class(kLoader). The caller is attached and outside a safe region.
+  ClassLoader& add_loader(Ref object, ClassLoader& parent, std::shared_ptr<ClassSource> source);
+
+  MetadataUsage usage() const;
+  // Whether metadata has grown so much since the last full collection that dead loaders should be looked for.
+  bool is_unloading_due() const;
+  // Valid until the next collection.
+  std::vector<const Class*> loaded_classes() const;
+
+  CollectionParticipant& participant() { return graph_; }
   bool contains(ClassId id) const;
   void verify() const;
 
  private:
+  Result<const Class*> define_locked(const ClassDefinition& definition, const Class* superclass);
   Result<const Class*> find_or_add_array(std::atomic<const Class*>& link, Kind kind, const Class* element);
-  Result<const Class*> add_locked(std::unique_ptr<Class> type);
+  // `build(ClassBuilder)` gives the class.
+  template <typename Build>
+  Result<const Class*> add_locked(ClassLoader& loader, Build build);
 
-  [[maybe_unused]] const Config& config_;
-  Layout* const layouts_;
+  const Config& config_;
   mutable std::mutex mutex_;
-  std::vector<std::unique_ptr<Class>> classes_;  // the class with id N is at N - 1
-  std::atomic<std::size_t> class_count_ = 0;
+  LoaderGraph graph_;
   const Class* object_class_ = nullptr;
   std::array<std::atomic<const Class*>, kPrimitiveKindCount> primitive_arrays_{};
+  std::array<std::atomic<const Class*>, 2> handle_classes_{};
 };
 
 }  // namespace jmem

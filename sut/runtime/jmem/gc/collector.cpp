@@ -24,12 +24,12 @@ void Collector::in_pause(Thread& requester, Work work, IsDone is_done) {
   } while (!is_done());
 }
 
-void Collector::collect(Thread& requester, CollectionKind kind) {
+void Collector::collect(Thread& requester, CollectionKind kind, SoftReferences soft_references) {
   const auto work = [&](const Safepoint::Pause& /*pause*/) {
     if (kind == CollectionKind::kYoung) {
       run_young();
     } else {
-      run_full(0, SoftReferences::kKeep);
+      run_full(0, soft_references);
     }
     heap_.reopen(0);
   };

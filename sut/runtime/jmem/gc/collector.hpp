@@ -15,7 +15,7 @@ class Collector {
   Collector(const Config& config, Heap& heap, const ClassTable& classes, Safepoint& safepoint, RootSet& roots)
       : config_(config), heap_(heap), classes_(classes), safepoint_(safepoint), roots_(roots) {}
 
-  void collect(Thread& requester, CollectionKind kind);
+  void collect(Thread& requester, CollectionKind kind, SoftReferences soft_references = SoftReferences::kKeep);
 
   // For an allocation that found its space exhausted. Tries a young collection, a full one, and one that clears soft
   // references. The memory is taken before other threads resume, so an empty range means that it really does not fit.

@@ -39,8 +39,16 @@ Result<Config, std::string> Config::resolved() const {
                          StackConfig::kSmallestBytes / kKiB, StackConfig::kLargestBytes / kGiB);
     }
   }
+  for (const std::size_t limit_bytes : {max_metaspace_bytes, class_space_bytes, max_perm_bytes}) {
+    if (limit_bytes == 0 || limit_bytes >= kSmallestMetadataBytes) continue;
+    return fmt::format("a limit on class metadata is {} bytes, but must be at least {} KiB", limit_bytes,
+                       kSmallestMetadataBytes / kKiB);
+  }
 
   Config full = *this;
+  full.class_space_bytes = or_default(class_space_bytes, kGiB);
+  full.max_perm_bytes = or_default(max_perm_bytes, 82 * kMiB);
+  full.code_cache_bytes = or_default(code_cache_bytes, 240 * kMiB);
   full.max_heap_bytes = whole_words(max_heap_bytes);
   full.initial_heap_bytes = whole_words(or_default(initial_heap_bytes, std::min(max_heap_bytes, 64 * kMiB)));
   full.young_bytes = std::max(or_default(young_bytes, max_heap_bytes / 4) / kKiB * kKiB, kSmallestYoungBytes);

@@ -10,10 +10,14 @@
 
 namespace jmem {
 
+// Where class metadata lies: as in HotSpot from release 8, or up to release 7.
+enum class MetadataForm : unsigned char { kMetaspace, kPermanentGeneration };
+
 // The limits and tuning of one runtime. A size of 0 asks for the default; other sizes need no alignment.
 struct Config {
   static constexpr std::size_t kSmallestHeapBytes = 256 * kKiB;
   static constexpr std::size_t kLargestHeapBytes = 8 * kGiB;
+  static constexpr std::size_t kSmallestMetadataBytes = 16 * kKiB;
 
   // -Xmx. All of it can hold live objects.
   std::size_t max_heap_bytes = 256 * kMiB;
@@ -34,6 +38,16 @@ struct Config {
   // The most that the stacks of all started threads (threads/vm_thread.hpp) may take together.
   std::size_t max_thread_stacks_bytes = kGiB;
   StackConfig stacks;
+
+  MetadataForm metadata_form = MetadataForm::kMetaspace;
+  // -XX:MaxMetaspaceSize, the class space included. Default: no limit.
+  std::size_t max_metaspace_bytes = 0;
+  // -XX:CompressedClassSpaceSize. Default: 1 GiB.
+  std::size_t class_space_bytes = 0;
+  // -XX:MaxPermSize, the only limit of a permanent generation. Default: 82 MiB.
+  std::size_t max_perm_bytes = 0;
+  // -XX:ReservedCodeCacheSize. Default: 240 MiB.
+  std::size_t code_cache_bytes = 0;
 
   // Check every structure after each collection, in time proportional to the heap in use, and abort on damage.
   bool verify_after_collection = kCheckedBuild;

@@ -22,7 +22,9 @@ struct RuntimeParts {
         heap(config, map, std::move(reservation)),
         classes(config, heap.table<Layout>(map.layouts)),
         roots(safepoint),
-        collector(config, heap, classes, safepoint, roots) {}
+        collector(config, heap, classes, safepoint, roots) {
+    roots.add(classes.participant());
+  }
 
   const Config config;
   Heap heap;

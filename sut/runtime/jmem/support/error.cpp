@@ -13,6 +13,26 @@ ErrorText describe(Error error) {
       return {kOutOfMemory, "Requested array size exceeds VM limit"};
     case Error::kClassSpace:
       return {kOutOfMemory, "Compressed class space"};
+    case Error::kMetaspace:
+      return {kOutOfMemory, "Metaspace"};
+    case Error::kPermGenSpace:
+      return {kOutOfMemory, "PermGen space"};
+    case Error::kClassFormat:
+      return {"java.lang.ClassFormatError"};
+    case Error::kUnsupportedClassVersion:
+      return {"java.lang.UnsupportedClassVersionError"};
+    case Error::kDuplicateClass:
+      return {"java.lang.LinkageError", "attempted duplicate class definition"};
+    case Error::kClassCircularity:
+      return {"java.lang.ClassCircularityError"};
+    case Error::kNoClassDefFound:
+      return {"java.lang.NoClassDefFoundError"};
+    case Error::kIncompatibleClassChange:
+      return {"java.lang.IncompatibleClassChangeError"};
+    case Error::kNoSuchField:
+      return {"java.lang.NoSuchFieldError"};
+    case Error::kNoSuchMethod:
+      return {"java.lang.NoSuchMethodError"};
     case Error::kNegativeArraySize:
       return {"java.lang.NegativeArraySizeException"};
     case Error::kNullPointer:

@@ -1,0 +1,17 @@
+#include "jmem/classes/class_loader.hpp"
+
+#include <utility>
+
+namespace jmem {
+
+ClassLoader::ClassLoader(Metaspace& space, ClassLoader* parent, std::shared_ptr<ClassSource> source)
+    : parent_(parent),
+      source_(std::move(source)),
+      class_arena_(space, MetadataKind::kClass),
+      other_arena_(space, MetadataKind::kOther) {}
+
+ClassLoader::~ClassLoader() {
+  while (newest_class_ != nullptr) std::destroy_at(std::exchange(newest_class_, newest_class_->older_in_loader_));
+}
+
+}  // namespace jmem
