@@ -8,12 +8,13 @@ struct Referents final : CollectionParticipant {
   explicit Referents(TestVm& owner) : vm(owner) { vm.runtime->add_participant(*this); }
   ~Referents() { vm.runtime->remove_participant(*this); }
 
+  bool holds_softly() const override { return soft != kNull; }
+  void release_soft(ObjectAccess& /*objects*/) override { soft = kNull; }
+  void visit_roots(SlotVisitor& visitor) override { visitor.visit(soft); }
   bool trace_dependents(Tracer& tracer) override {
-    const auto reached = [&] { return std::pair(tracer.is_reached(soft), tracer.is_reached(loader)); };
-    const auto before = reached();
-    tracer.keep_alive_softly(soft);
-    if (tracer.has_reached_instance(loaded)) tracer.keep_alive(loader);
-    return reached() != before;
+    if (tracer.is_reached(loader) || !tracer.has_reached_instance(loaded)) return false;
+    tracer.keep_alive(loader);
+    return true;
   }
   void clear_weak(const Tracer& tracer) override {
     if (!tracer.is_reached(weak)) weak = kNull;
@@ -21,7 +22,7 @@ struct Referents final : CollectionParticipant {
   void resurrect(Tracer& tracer) override { tracer.keep_alive(finalizable); }
   void sweep(const Tracer& tracer) override { phantoms_enqueued += tracer.is_reached(phantom) ? 0 : 1; }
   void visit_weak_roots(SlotVisitor& visitor) override {
-    for (Ref* slot : {&soft, &weak, &finalizable, &phantom, &loader}) visitor.visit(*slot);
+    for (Ref* slot : {&weak, &finalizable, &phantom, &loader}) visitor.visit(*slot);
   }
 
   TestVm& vm;
@@ -59,6 +60,16 @@ TEST(Participants, SoftReferentsGoOnlyWhenTheRequestNeedsTheirRoom) {
   for (int i = 0; i < 5; ++i) vm.new_array(vm.bytes, 300 * kKiB);
   EXPECT_NE(referents.soft, kNull);
   EXPECT_TRUE(vm.thread.new_array(vm.bytes, 600 * kKiB).ok());
+  EXPECT_EQ(referents.soft, kNull);
+}
+
+TEST(Participants, SoftReferentsGoBeforeEveryOtherOutOfMemoryError) {
+  TestVm vm;
+  Referents referents(vm);
+  EXPECT_FALSE(vm.thread.clear_soft_references());
+  EXPECT_EQ(vm.runtime->collection_counts().full, 0);
+  referents.soft = vm.new_node(1);
+  EXPECT_EQ(vm.thread.new_array(vm.bytes, kMaxArrayLength + 1).error(), Error::kArraySizeLimit);
   EXPECT_EQ(referents.soft, kNull);
 }
 

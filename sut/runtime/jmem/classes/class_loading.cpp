@@ -23,12 +23,10 @@ void unload_if_due(Thread& thread) {
 template <typename Attempt>
 Result<const Class*> with_room(Thread& thread, Attempt attempt) {
   Result<const Class*> result = attempt();
-  for (const SoftReferences soft_references : {SoftReferences::kKeep, SoftReferences::kClear}) {
-    if (!is_out_of_metadata(result.error())) break;
-    thread.runtime().parts().collector.collect(thread, CollectionKind::kFull, soft_references);
-    result = attempt();
-  }
-  return result;
+  if (!is_out_of_metadata(result.error())) return result;
+  thread.collect(CollectionKind::kFull);
+  result = attempt();
+  return is_out_of_metadata(result.error()) && thread.clear_soft_references() ? attempt() : result;
 }
 
 Result<Ref> new_handle(Thread& thread, Handle handle) {

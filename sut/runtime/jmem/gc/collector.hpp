@@ -15,7 +15,9 @@ class Collector {
   Collector(const Config& config, Heap& heap, const ClassTable& classes, Safepoint& safepoint, RootSet& roots)
       : config_(config), heap_(heap), classes_(classes), safepoint_(safepoint), roots_(roots) {}
 
-  void collect(Thread& requester, CollectionKind kind, SoftReferences soft_references = SoftReferences::kKeep);
+  void collect(Thread& requester, CollectionKind kind);
+  // See Thread::clear_soft_references.
+  bool clear_soft_references(Thread& requester);
 
   // For an allocation that found its space exhausted. Tries a young collection, a full one, and one that clears soft
   // references. The memory is taken before other threads resume, so an empty range means that it really does not fit.
@@ -29,10 +31,10 @@ class Collector {
   template <typename Work, typename IsDone>
   void in_pause(Thread& requester, Work work, IsDone is_done);
 
-  YoungWork run_young();
-  // Returns whether soft references kept anything alive.
-  bool run_full(std::size_t request_words, SoftReferences soft_references);
-  void make_room(std::size_t request_words, std::size_t stopped_threads);
+  YoungWork run_young(Thread& requester);
+  void run_full(Thread& requester, std::size_t request_words);
+  void finish(Thread& requester, CollectionKind kind);
+  void make_room(Thread& requester, std::size_t request_words, std::size_t stopped_threads);
   bool could_fit(std::size_t request_words) const;
 
   const Config& config_;

@@ -4,13 +4,12 @@
 
 namespace jmem {
 
-Marker::Marker(const Heap& heap, std::uint32_t collection_number, SoftReferences soft_references)
+Marker::Marker(const Heap& heap, std::uint32_t collection_number)
     : memory_(heap.objects()),
       live_(heap),
       stack_bottom_(heap.table<Ref>(heap.map().work_stack)),
       stack_top_(stack_bottom_),
-      collection_number_(collection_number),
-      soft_references_(soft_references) {}
+      collection_number_(collection_number) {}
 
 // An object waits in a short queue between being prefetched and being read, so that many cache misses overlap.
 void Marker::drain() {
@@ -52,12 +51,6 @@ bool Marker::has_reached_instance(const Class& type) const {
 void Marker::keep_alive(Ref object) {
   push(object);
   drain();
-}
-
-void Marker::keep_alive_softly(Ref object) {
-  if (soft_references_ == SoftReferences::kClear || is_reached(object)) return;
-  kept_softly_ = true;
-  keep_alive(object);
 }
 
 }  // namespace jmem

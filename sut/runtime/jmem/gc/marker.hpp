@@ -8,12 +8,10 @@
 
 namespace jmem {
 
-enum class SoftReferences { kKeep, kClear };
-
 class Marker final : public Tracer {
  public:
   // `collection_number` differs from that of every earlier full collection, and from 0.
-  Marker(const Heap& heap, std::uint32_t collection_number, SoftReferences soft_references);
+  Marker(const Heap& heap, std::uint32_t collection_number);
 
   // The object is traced by the next drain().
   void push(Ref object) {
@@ -22,14 +20,10 @@ class Marker final : public Tracer {
   }
   void drain();
 
-  // Whether clearing soft references would have freed anything.
-  bool kept_softly() const { return kept_softly_; }
-
   CollectionKind kind() const override { return CollectionKind::kFull; }
   bool is_reached(Ref object) const override { return live_.is_marked(object); }
   bool has_reached_instance(const Class& type) const override;
   void keep_alive(Ref object) override;
-  void keep_alive_softly(Ref object) override;
 
  private:
   const ObjectMemory memory_;
@@ -37,8 +31,6 @@ class Marker final : public Tracer {
   Ref* const stack_bottom_;
   Ref* stack_top_;
   const std::uint32_t collection_number_;
-  const SoftReferences soft_references_;
-  bool kept_softly_ = false;
 };
 
 }  // namespace jmem

@@ -10,6 +10,7 @@
 namespace jmem {
 
 class Class;
+class ObjectAccess;
 
 class SlotVisitor {
  public:
@@ -38,8 +39,6 @@ class Tracer {
 
   // Reaches the object and all that it refers to. The slot that holds it is updated by visit_weak_roots.
   virtual void keep_alive(Ref object) = 0;
-  // The same, except in the last collection before an OutOfMemoryError, where it does nothing.
-  virtual void keep_alive_softly(Ref object) = 0;
 
  protected:
   ~Tracer() = default;
@@ -49,10 +48,15 @@ class Tracer {
 // must not call into the Runtime or a Thread.
 class CollectionParticipant {
  public:
+  // Whether anything may be held merely because there is room for it. This one is also asked while threads run.
+  virtual bool holds_softly() const { return false; }
+  // Only before a full collection for which memory is short: lets go of all that. Objects may be read and written.
+  virtual void release_soft(ObjectAccess& /*objects*/) {}
+
   // The strong roots. A full collection asks a second time, after visit_weak_roots, to update them.
   virtual void visit_roots(SlotVisitor& /*visitor*/) {}
 
-  // Keeps objects alive because others are: soft referents, the statics of a loader that has instances. Returns whether
+  // Keeps objects alive because others are, such as the statics of a loader that has instances. Returns whether
   // it kept any that was not reached before; all participants are asked again until none does.
   virtual bool trace_dependents(Tracer& /*tracer*/) { return false; }
 
@@ -67,6 +71,9 @@ class CollectionParticipant {
 
   // Slots that keep nothing alive. The visitor sets those of dead objects to null and updates the others.
   virtual void visit_weak_roots(SlotVisitor& /*visitor*/) {}
+
+  // The heap is whole again, so objects may be read and written.
+  virtual void finish_collection(CollectionKind /*kind*/, ObjectAccess& /*objects*/) {}
 
   // Checks the participant's own invariants, if the configuration asks for verification.
   virtual void verify() const {}

@@ -13,6 +13,12 @@ void RootSet::remove(CollectionParticipant& participant) {
   participants_.erase(std::next(found).base());
 }
 
+bool RootSet::holds_softly() const { return std::ranges::any_of(participants_, &CollectionParticipant::holds_softly); }
+
+void RootSet::release_soft(Thread& requester) {
+  for (CollectionParticipant* participant : participants_) participant->release_soft(requester);
+}
+
 void RootSet::visit_strong(SlotVisitor&& visitor) {
   for (Thread* thread : safepoint_.threads()) thread->visit_locals(visitor);
   for (Thread* thread : safepoint_.threads()) thread->locks_.visit(visitor);
@@ -38,8 +44,14 @@ void RootSet::visit_weak(SlotVisitor&& visitor) {
   for (CollectionParticipant* participant : participants_) participant->visit_weak_roots(visitor);
 }
 
-void RootSet::adopt(const RememberedSet& of_detaching_thread) {
-  for (Ref* slot : of_detaching_thread.slots()) remembered_.add(slot);
+void RootSet::finish_collection(CollectionKind kind, Thread& requester) {
+  for (CollectionParticipant* participant : participants_) participant->finish_collection(kind, requester);
+  adopt(requester.remembered_);
+  requester.remembered_.clear();
+}
+
+void RootSet::adopt(const RememberedSet& of_thread) {
+  for (Ref* slot : of_thread.slots()) remembered_.add(slot);
 }
 
 std::vector<RememberedSet*> RootSet::remembered_by_threads() const {

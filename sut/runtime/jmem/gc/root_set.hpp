@@ -36,14 +36,17 @@ class RootSet {
   void add(CollectionParticipant& participant) { participants_.push_back(&participant); }
   void remove(CollectionParticipant& participant);
 
+  bool holds_softly() const;
+  void release_soft(Thread& requester);
   void visit_strong(SlotVisitor&& visitor);
   // The steps of CollectionParticipant from trace_dependents to sweep.
   void settle_weak(Tracer& tracer);
   void visit_weak(SlotVisitor&& visitor);
+  void finish_collection(CollectionKind kind, Thread& requester);
 
   // The collector's own set: slots that outlasted a young collection or the thread that stored to them.
   RememberedSet& remembered() { return remembered_; }
-  void adopt(const RememberedSet& of_detaching_thread);
+  void adopt(const RememberedSet& of_thread);
   // The sets of the attached threads.
   std::vector<RememberedSet*> remembered_by_threads() const;
 

@@ -131,7 +131,6 @@ class YoungTracer final : public Tracer {
     evacuator_.evacuate(object);
     drain(evacuator_);
   }
-  void keep_alive_softly(Ref object) override { keep_alive(object); }
 
  private:
   Evacuator& evacuator_;

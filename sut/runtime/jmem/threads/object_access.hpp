@@ -27,6 +27,8 @@ class ObjectAccess {
   }
   std::int32_t length(Ref array) const { return memory_.length(array); }
   std::size_t object_size_bytes(Ref object) const { return memory_.size_words(object) * kWordBytes; }
+  // The young generation has the highest addresses, so null is not young.
+  bool is_young(Ref object) const { return object >= young_start_; }
   std::atomic_ref<MarkWord> mark_word(Ref object) const { return std::atomic_ref(memory_.header(object).mark); }
 
   template <typename T>
@@ -108,9 +110,6 @@ class ObjectAccess {
   const Config& config_;
 
  private:
-  // The young generation has the highest addresses, so null is not young.
-  bool is_young(Ref object) const { return object >= young_start_; }
-
   template <typename T>
   void write_barrier(Ref holder, T& slot, const T& previous, T value) {
     if constexpr (std::is_same_v<T, Ref>) {

@@ -101,6 +101,17 @@ void Thread::collect(CollectionKind kind) {
   parts_.collector.collect(*this, kind);
 }
 
+bool Thread::clear_soft_references() {
+  JMEM_CHECK(!in_safe_region_, "a thread asked for a collection inside a safe region");
+  return parts_.collector.clear_soft_references(*this);
+}
+
+Error Thread::refuse_length(std::int32_t length) {
+  if (length < 0) return Error::kNegativeArraySize;
+  clear_soft_references();
+  return Error::kArraySizeLimit;
+}
+
 SpaceKind Thread::space_of(Ref object) const { return parts_.heap.space_of(object); }
 
 void Thread::stop_at_safepoint() {

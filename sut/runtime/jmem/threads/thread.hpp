@@ -40,7 +40,7 @@ class Thread : public ObjectAccess {
   Result<Ref> new_array(const Class& type, std::int32_t length) {
     JMEM_DCHECK(type.is_array(), "{} is not an array class", type.name());
     if (static_cast<std::uint32_t>(length) > kMaxArrayLength) [[unlikely]] {
-      return length < 0 ? Error::kNegativeArraySize : Error::kArraySizeLimit;
+      return refuse_length(length);
     }
     std::size_t size_bytes = type.layout().array_bytes(length);
     if (JMEM_PLANTED(config_, kSizeOverflow)) size_bytes = std::max<std::uint32_t>(size_bytes, 16);
@@ -53,6 +53,11 @@ class Thread : public ObjectAccess {
   std::int32_t identity_hash(Ref object);
 
   void collect(CollectionKind kind);
+
+  // The last step before any OutOfMemoryError: a full collection that clears every soft reference whose referent is
+  // not strongly reachable. Returns false, without collecting, if nothing is held softly; otherwise try once more.
+  // Allocation does this by itself.
+  bool clear_soft_references();
 
   // Where the object lies now.
   SpaceKind space_of(Ref object) const;
@@ -91,6 +96,7 @@ class Thread : public ObjectAccess {
   // Zeroed memory, or null.
   Ref allocate_slow(std::size_t size_words);
   Ref allocate_outside_tlab(std::size_t size_words);
+  [[gnu::cold]] Error refuse_length(std::int32_t length);
   bool refill_tlab(std::size_t size_words);
   void retire_tlab();
   void zero_eden(WordRange range);
