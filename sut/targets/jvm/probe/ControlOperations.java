@@ -8,21 +8,15 @@ final class ControlOperations extends Operations {
   int execute(int operation, Executor x) {
     switch (operation) {
       case Op.MOVE:
-        Slots.held[x.number()] = x.object();
+        x.slots[x.number()] = x.object();
         return Outcome.OK;
       case Op.DROP:
-        Slots.held[x.number()] = null;
+        x.slots[x.number()] = null;
         return Outcome.OK;
       case Op.REPEAT:
         return repeat(x, x.number(), x.at, x.end);
       default:
         return NOT_MINE;
-    }
-  }
-
-  void endCase() {
-    for (int slot = 0; slot < Slots.held.length; slot++) {
-      Slots.held[slot] = null;
     }
   }
 

@@ -10,9 +10,11 @@ package probe;
  * No frame that outlasts an operation holds an object of the trace.
  */
 public final class Executor {
-  private static final Operations[] owners = new Operations[Op.COUNT];
   private static final Throwable unsupported = new UnsupportedOperationException("the probe lacks this operation");
 
+  private final Operations[] owners = new Operations[Op.COUNT];
+  private final Operations groups;
+  final Object[] slots;
   public final Reply reply;
   boolean ranOutOfMemory;
   long[] code;
@@ -23,6 +25,33 @@ public final class Executor {
 
   Executor(Reply reply) {
     this.reply = reply;
+    groups = Operations.first;
+    slots = Slots.held;
+  }
+
+  /** For a fork, which shares neither slots nor groups with any other thread. */
+  Executor(Reply reply, long[] code, Operations[] ownGroups) {
+    this.reply = reply;
+    this.code = code;
+    for (int i = 1; i < ownGroups.length; i++) {
+      ownGroups[i - 1].next = ownGroups[i];
+    }
+    groups = ownGroups[0];
+    slots = new Object[Wire.SLOT_COUNT];
+  }
+
+  boolean isFork() {
+    return slots != Slots.held;
+  }
+
+  /** Lets go of all that the case, or the fork, has made. */
+  void end() {
+    for (Operations group = groups; group != null; group = group.next) {
+      group.endCase();
+    }
+    for (int slot = 0; slot < slots.length; slot++) {
+      slots[slot] = null;
+    }
   }
 
   long[] reserve(int words) {
@@ -42,13 +71,13 @@ public final class Executor {
 
   /** What the slot that the next operand names holds. */
   Object object() {
-    return Slots.held[(int) code[at++]];
+    return slots[(int) code[at++]];
   }
 
   /** Observes a reference, then stores it. */
   int deliver(int slot, Object object) {
-    reply.value(Slots.view(object));
-    Slots.held[slot] = object;
+    reply.value(Slots.view(object, slots));
+    slots[slot] = object;
     return Outcome.OK;
   }
 
@@ -85,7 +114,7 @@ public final class Executor {
     if (owners[operation] != null) {
       return owners[operation].execute(operation, this);
     }
-    for (Operations group = Operations.first; group != null; group = group.next) {
+    for (Operations group = groups; group != null; group = group.next) {
       int outcome = group.execute(operation, this);
       if (outcome != Operations.NOT_MINE) {
         owners[operation] = group;

@@ -3,20 +3,22 @@ package probe;
 /** The operation `inspect`. Its queue is empty between calls, so it keeps nothing alive. */
 final class Inspector {
   private final Object[] queue = new Object[Wire.INSPECT_MAX_OBJECTS];
+  private Object[] slots;
   private int queued;
   private int limit;
 
-  int inspect(Reply reply, Object start, int objects) {
+  int inspect(Executor x, Object start, int objects) {
     if (start == null) {
       return Outcome.INAPPLICABLE;
     }
+    slots = x.slots;
     queue[0] = start;
     queued = 1;
     limit = objects;
     try {
       for (int i = 0; i < queued; i++) {
-        read(reply, queue[i]);
-        reply.step();
+        read(x.reply, queue[i]);
+        x.reply.step();
       }
     } finally {
       while (queued > 0) {
@@ -66,7 +68,7 @@ final class Inspector {
   }
 
   private void meet(Reply reply, Object object) {
-    long view = Slots.view(object);
+    long view = Slots.view(object, slots);
     reply.value(view);
     if (object != null && !Slots.isHeld(view) && queued < limit) {
       queue[queued++] = object;

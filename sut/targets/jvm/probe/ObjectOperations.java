@@ -28,7 +28,7 @@ final class ObjectOperations extends Operations {
       case Op.FOLLOW:
         return follow(x, x.number(), x.object(), x.number(), x.number());
       case Op.INSPECT:
-        return inspector.inspect(x.reply, x.object(), x.number());
+        return inspector.inspect(x, x.object(), x.number());
       default:
         return NOT_MINE;
     }
@@ -103,7 +103,7 @@ final class ObjectOperations extends Operations {
     int created = 0;
     try {
       for (; created < count; created++) {
-        prepend(head, link);
+        prepend(x.slots, head, link);
         x.reply.step();
       }
     } finally {
@@ -112,10 +112,10 @@ final class ObjectOperations extends Operations {
     return Outcome.OK;
   }
 
-  private static void prepend(int head, int link) {
+  private static void prepend(Object[] slots, int head, int link) {
     Object node = Shapes.current.create(shape(link));
-    Shapes.current.putReference(shape(link), node, position(link), Slots.held[head]);
-    Slots.held[head] = node;
+    Shapes.current.putReference(shape(link), node, position(link), slots[head]);
+    slots[head] = node;
   }
 
   private static int follow(Executor x, int to, Object at, int link, int count) {

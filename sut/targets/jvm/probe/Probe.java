@@ -70,9 +70,6 @@ public final class Probe {
       executor.run(0, words);
     }
     executor.reply.mark(Wire.CASE_END);
-
-    for (Operations group = Operations.first; group != null; group = group.next) {
-      group.endCase();
-    }
+    executor.end();
   }
 }

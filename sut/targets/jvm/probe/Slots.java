@@ -2,6 +2,7 @@ package probe;
 
 /** The references that a trace holds, and how a reference is observed. */
 final class Slots {
+  /** Those of every thread but a fork, which has its own. */
   static final Object[] held = new Object[Wire.SLOT_COUNT];
 
   static int typeOf(Object object) {
@@ -10,6 +11,10 @@ final class Slots {
 
   /** ReferenceView in model/contract/observation.hpp. */
   static long view(Object object) {
+    return view(object, held);
+  }
+
+  static long view(Object object, Object[] slots) {
     if (object == null) {
       return 0;
     }
@@ -18,7 +23,6 @@ final class Slots {
     if (ArrayTypes.isArray(type)) {
       view |= Elements.length(object, ArrayTypes.elementKind(type)) & 0xffffffffL;
     }
-    Object[] slots = held;
     for (int slot = 0; slot < slots.length; slot++) {
       if (slots[slot] == object) {
         return view | (long) (slot + 1) << 48;
