@@ -22,10 +22,18 @@ struct Pipe {
   Descriptor write_end;
 };
 
+// A parent that was started with a standard stream closed is given that number, which the child then overwrites.
+Descriptor above_standard_streams(Descriptor descriptor) {
+  if (descriptor.number() > STDERR_FILENO) {
+    return descriptor;
+  }
+  return Descriptor(checked(fcntl(descriptor.number(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1), "cannot create a pipe"));
+}
+
 Pipe open_pipe() {
   std::array<int, 2> ends{};
   checked(pipe2(ends.data(), O_CLOEXEC), "cannot create a pipe");
-  return {Descriptor(ends[0]), Descriptor(ends[1])};
+  return {above_standard_streams(Descriptor(ends[0])), above_standard_streams(Descriptor(ends[1]))};
 }
 
 // Only the parent holds the lifeline's write end, and never writes. When that closes, the kernel signals the owner of
@@ -119,7 +127,8 @@ void ChildProcess::start(const ChildOptions& options, const std::function<int()>
   Pipe lifeline = open_pipe();
   Pipe output = options.capture_output ? open_pipe() : Pipe{};
   const pid_t parent = getpid();
-  std::fflush(nullptr);  // or the child would print the parent's buffered output again
+  std::signal(SIGCHLD, SIG_DFL);  // ignoring it is inherited, and would discard the exit status
+  std::fflush(nullptr);           // or the child would print the parent's buffered output again
   id_ = checked(fork(), "cannot start a process");
   if (id_ == 0) {
     int status = uncaught_exception_status;

@@ -94,6 +94,17 @@ TEST(ChildProcess, TakesGrandchildrenAlongWhenItsParentIsKilled) {
   EXPECT_TRUE(ends_soon(grandchild));
 }
 
+TEST(ChildProcess, WorksInAParentWithoutStandardStreamsThatIgnoresItsChildren) {
+  ChildProcess parent([] {
+    std::signal(SIGCHLD, SIG_IGN);
+    close_range(STDIN_FILENO, STDERR_FILENO, 0);
+    ChildProcess child(shell("echo 4; exit 3"));
+    const int code = child.wait().code;
+    return 10 * std::stoi(child.output()) + code;
+  });
+  EXPECT_EQ(parent.wait().code, 43);
+}
+
 TEST(ChildProcess, WaitsForTheFirstOfSeveral) {
   ChildProcess slow(sleep_for_good);
   ChildProcess quick([] { return 0; });
