@@ -41,7 +41,8 @@ Round churn_on_two_threads(const Vm& vm, Thread& thread) {
   return {sum + other_sum};
 }
 
-Ref tree(const Vm& vm, Thread& thread, int depth) {
+// `inline` lets the compiler unroll a recursion once or twice, as the JVM's does.
+inline Ref tree(const Vm& vm, Thread& thread, int depth) {
   const Ref fresh = thread.new_instance(vm.node).value();
   if (depth == 0) return fresh;
   const Local node(thread, fresh);
@@ -52,7 +53,7 @@ Ref tree(const Vm& vm, Thread& thread, int depth) {
   return node;
 }
 
-std::int32_t size(const Vm& vm, Thread& thread, Ref root) {
+inline std::int32_t size(const Vm& vm, Thread& thread, Ref root) {
   if (thread.get<Ref>(root, vm.left) == kNull) return 1;
   const Local node(thread, root);
   thread.poll();

@@ -78,6 +78,30 @@ TEST(Collections, ADeepListNeedsNoRecursion) {
   EXPECT_EQ(expected, 0);
 }
 
+// Recurses to `depth`, collecting on the way down and up, and returns how many locals still hold their own node.
+int count_intact_locals(TestVm& vm, int depth) {
+  if (depth == 0) return 0;
+  const Local node(vm.thread, vm.new_node(depth));
+  const int deeper = count_intact_locals(vm, depth - 1);
+  const Local second(vm.thread, vm.new_node(-depth));
+  vm.thread.collect(depth % 2 == 0 ? CollectionKind::kYoung : CollectionKind::kFull);
+  return deeper + (vm.value_of(node) == depth && vm.value_of(second) == -depth ? 1 : 0);
+}
+
+TEST(Roots, LocalsSpanSegments) {
+  TestVm vm({.max_heap_bytes = kMiB, .verify_after_collection = false});
+  EXPECT_EQ(count_intact_locals(vm, 1100), 1100);
+}
+
+TEST(Exhaustion, ManySmallLargeObjectsNeedFewPauses) {
+  TestVm vm({.max_heap_bytes = 4 * kMiB, .large_object_bytes = 64, .verify_after_collection = false});
+  for (const std::int32_t payload_bytes : {8, 64}) {
+    Local list(vm.thread);
+    EXPECT_EQ(vm.fill(vm.thread, list, payload_bytes), Error::kHeapSpace);
+  }
+  EXPECT_LT(vm.runtime->collection_counts().young, 200);
+}
+
 TEST(Exhaustion, NearlyAllOfTheMaximumCanBeLiveAndTheHeapRecovers) {
   for (const std::size_t max_bytes : {256 * kKiB, 3 * kMiB + 1}) {
     TestVm vm({.max_heap_bytes = max_bytes, .initial_heap_bytes = 1});

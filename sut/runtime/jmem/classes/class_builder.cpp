@@ -18,7 +18,7 @@ std::string array_name(Kind kind, const Class* element) {
   return element->is_array() ? fmt::format("[{}", element->name()) : fmt::format("[L{};", element->name());
 }
 
-Layout instance_layout(Layout inherited, const FieldPlacement& placement) {
+Layout instance_layout(const Layout& inherited, const FieldPlacement& placement) {
   Layout layout = inherited;
   layout.base_words = words_for(placement.end_bytes);
   const auto [first, count] = placement.reference_slots;

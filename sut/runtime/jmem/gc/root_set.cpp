@@ -20,8 +20,8 @@ void RootSet::release_soft(Thread& requester) {
 }
 
 void RootSet::visit_strong(SlotVisitor&& visitor) {
-  for (Thread* thread : safepoint_.threads()) thread->visit_locals(visitor);
   for (Thread* thread : safepoint_.threads()) thread->locks_.visit(visitor);
+  for (Thread* thread : safepoint_.threads()) thread->locals_.visit(visitor);
   for (CollectionParticipant* participant : participants_) participant->visit_roots(visitor);
 }
 

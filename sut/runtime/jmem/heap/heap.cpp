@@ -62,10 +62,10 @@ WordRange Heap::reopen(std::size_t request_words) {
   handed_out_words_ += eden_.free_words();
   release_excess();
 
-  // Large objects may use pages that their space has already, and new ones only while all spaces stay within the limit.
+  // Large objects may use pages that their space has already, and new ones while all spaces stay near the limit.
   const std::size_t own_words = large_.footprint_words() - large_.used_words();
   const std::size_t new_words = saturating_sub(policy_.committed_words(), footprint_words());
-  large_.allow(std::min(allowance.large_words, own_words + new_words));
+  large_.allow(std::min(allowance.large_words, own_words + std::max(new_words, kWorthReleasingBytes / kWordBytes)));
   return request;
 }
 

@@ -5,12 +5,17 @@
 namespace jmem {
 namespace {
 
-constexpr std::size_t kCacheSizedEdenBytes = 512 * kKiB;
+// Sizes of eden that fit the second-level and the last-level cache.
+constexpr std::size_t kNearCacheEdenBytes = 512 * kKiB;
+constexpr std::size_t kFarCacheEdenBytes = 4 * kMiB;
+
+// After growing in vain, eden stays small until this many times its limit has been allocated.
+constexpr std::size_t kEdensBeforeGrowingAgain = 16;
 
 // Eden, the copies of its survivors and new large objects each get at most one such share of the free memory.
 constexpr std::size_t kSharesOfFreeMemory = 3;
-// In a nearly full heap, eden may still be this fraction of the whole, or it would shrink to nothing in many steps.
-constexpr std::size_t kLastEdenFraction = 64;
+// Up to this fraction of the heap, a share is half of what is free, with no reserve for copies.
+constexpr std::size_t kSmallShareFraction = 64;
 // A full collection is due when only this fraction is left of what the previous one freed.
 constexpr std::size_t kMarginFraction = 8;
 
@@ -32,7 +37,7 @@ constexpr std::size_t kShrinkAboveWordsPerNanosecond = 80;
 SizingPolicy::SizingPolicy(const Config& resolved)
     : initial_words_(std::max(resolved.initial_heap_bytes, Config::kSmallestHeapBytes) / kWordBytes),
       max_words_(resolved.max_heap_bytes / kWordBytes),
-      smallest_eden_words_(std::min(kCacheSizedEdenBytes, resolved.eden_limit_bytes()) / kWordBytes),
+      smallest_eden_words_(std::min(kNearCacheEdenBytes, resolved.eden_limit_bytes()) / kWordBytes),
       largest_eden_words_(resolved.eden_limit_bytes() / kWordBytes),
       committed_words_(initial_words_),
       eden_words_(smallest_eden_words_),
@@ -41,17 +46,22 @@ SizingPolicy::SizingPolicy(const Config& resolved)
 Allowance SizingPolicy::allowance(std::size_t used_words, std::size_t young_words) const {
   const std::size_t free_words = saturating_sub(committed_words_, used_words);
   const std::size_t spare_words = saturating_sub(free_words, young_words);
-  const std::size_t last_eden_words = std::min(free_words, committed_words_ / kLastEdenFraction);
-  const std::size_t eden_words = std::min(eden_words_, std::max(spare_words / kSharesOfFreeMemory, last_eden_words));
-  return {eden_words, saturating_sub(spare_words, 2 * eden_words)};
+  const std::size_t small_share_words = std::min(free_words / 2, committed_words_ / kSmallShareFraction);
+  const std::size_t eden_words = std::min(eden_words_, std::max(spare_words / kSharesOfFreeMemory, small_share_words));
+  return {eden_words, std::max(saturating_sub(spare_words, 2 * eden_words), small_share_words)};
 }
 
 void SizingPolicy::adapt_to_young_collection(const YoungWork& work) {
   const std::size_t cost = estimated_nanoseconds(work);
-  // A collection that a large object brought on early says nothing about a full eden.
-  const std::size_t eden_words = std::max(work.eden_words, eden_words_);
-  if (cost * kGrowBelowWordsPerNanosecond > eden_words) {
-    eden_words_ = std::min(2 * eden_words_, largest_eden_words_);
+  words_before_growing_ = saturating_sub(words_before_growing_, work.eden_words);
+  const std::size_t far_cache_words = std::min(kFarCacheEdenBytes / kWordBytes, largest_eden_words_);
+
+  if (eden_words_ == largest_eden_words_ && 2 * work.copied_words > work.eden_words) {
+    // Most objects outlive even the largest eden, so they may as well be copied while they are in the cache.
+    eden_words_ = far_cache_words;
+    words_before_growing_ = kEdensBeforeGrowingAgain * largest_eden_words_;
+  } else if (cost * kGrowBelowWordsPerNanosecond > eden_words_) {
+    eden_words_ = std::min(2 * eden_words_, words_before_growing_ > 0 ? far_cache_words : largest_eden_words_);
     committed_words_ = std::clamp(kCommittedPerEdenWord * eden_words_, committed_words_, max_words_);
   } else if (cost * kShrinkAboveWordsPerNanosecond < work.eden_words) {
     eden_words_ = std::max(eden_words_ / 2, smallest_eden_words_);
@@ -64,7 +74,7 @@ void SizingPolicy::adapt_to_full_collection(std::size_t needed_words) {
   if (wanted_words > committed_words_ || wanted_words < committed_words_ / 2) committed_words_ = wanted_words;
 
   const std::size_t free_words = committed_words_ - needed_words;
-  const bool nearly_full = free_words < 2 * committed_words_ / kLastEdenFraction;
+  const bool nearly_full = free_words < 2 * committed_words_ / kSmallShareFraction;
   full_collection_margin_words_ = nearly_full ? 0 : free_words / kMarginFraction;
 }
 

@@ -52,6 +52,7 @@ class SizingPolicy {
   const std::size_t largest_eden_words_;
   std::size_t committed_words_;
   std::size_t eden_words_;
+  std::size_t words_before_growing_ = 0;
   std::size_t full_collection_margin_words_;
 };
 

@@ -66,4 +66,11 @@ ErrorText describe(Error error) {
   return {};
 }
 
+void abort_on_unhandled(Error error) {
+  const ErrorText text = describe(error);
+  abort_on_unhandled(fmt::format("{} {}", text.throwable, text.message));
+}
+
+void abort_on_unhandled(std::string_view error) { fail_check(__FILE__, __LINE__, "unhandled error: {}", error); }
+
 }  // namespace jmem

@@ -47,6 +47,9 @@ struct ErrorText {
 
 ErrorText describe(Error error);
 
+[[noreturn, gnu::cold]] void abort_on_unhandled(Error error);
+[[noreturn, gnu::cold]] void abort_on_unhandled(std::string_view error);
+
 // A value, or the reason why there is none. A default-constructed `Failure` means success.
 template <typename T, typename Failure = Error>
 class [[nodiscard]] Result {
@@ -68,9 +71,11 @@ class [[nodiscard]] Result {
   }
 
  private:
-  static std::string_view text_of(Error error) { return describe(error).throwable; }
-  static std::string_view text_of(std::string_view error) { return error; }
-  void require_value() const { JMEM_CHECK(ok(), "unhandled error: {}", text_of(error_)); }
+  void require_value() const {
+    if (!ok()) [[unlikely]] {
+      abort_on_unhandled(error_);
+    }
+  }
 
   T value_{};
   Failure error_{};

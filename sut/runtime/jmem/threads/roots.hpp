@@ -11,42 +11,31 @@
 
 namespace jmem {
 
-// One root for the length of a C++ scope. A thread's locals form a list through the C++ stack, so they cost a few
-// stores, have no limit, and must be destroyed in the reverse order of their construction.
+// One root for the length of a C++ scope. It costs three stores, and a thread may have any number of them. They must
+// be destroyed in the reverse order of their construction.
 //
 // Allocate first and read the local afterwards: in `thread.set<Ref>(local, field, allocate())` the compiler may read
 // `local` before the allocation has moved its object.
 class Local {
  public:
-// GCC takes the link for a dangling pointer, although the destructor removes it.
-#pragma GCC diagnostic push
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wdangling-pointer"
-#endif
-  explicit Local(Thread& thread, Ref value = kNull) : value_(value), older_(thread.newest_local_), thread_(thread) {
-    thread.newest_local_ = this;
-  }
-#pragma GCC diagnostic pop
+  explicit Local(Thread& thread, Ref value = kNull) : stack_(thread.locals_), slot_(stack_.push(value)) {}
   Local(const Local&) = delete;
   Local& operator=(const Local&) = delete;
   ~Local() {
-    JMEM_DCHECK(thread_.newest_local_ == this, "a Local was destroyed before a newer one");
-    thread_.newest_local_ = older_;
+    JMEM_DCHECK(stack_.is_newest(slot_), "a Local was destroyed before a newer one");
+    stack_.pop(slot_);
   }
 
   Local& operator=(Ref value) {
-    value_ = value;
+    *slot_ = value;
     return *this;
   }
-  Ref get() const { return value_; }
-  operator Ref() const { return value_; }
+  Ref get() const { return *slot_; }
+  operator Ref() const { return *slot_; }
 
  private:
-  friend class Thread;
-
-  mutable Ref value_;  // a collection updates a const Local too
-  Local* const older_;
-  Thread& thread_;
+  LocalStack& stack_;
+  Ref* const slot_;
 };
 
 // A fixed number of long-lived roots, contiguous and initially null. They belong to no thread: any attached thread

@@ -3,8 +3,8 @@
 #include <cstdlib>
 
 #include "jmem/monitors/monitors.hpp"
+#include "jmem/runtime/runtime.hpp"
 #include "jmem/runtime/runtime_parts.hpp"
-#include "jmem/threads/roots.hpp"
 
 namespace jmem {
 namespace {
@@ -29,7 +29,7 @@ Thread::Thread(Runtime& runtime)
 }
 
 Thread::~Thread() {
-  JMEM_CHECK(newest_local_ == nullptr, "a thread was destroyed before its locals");
+  JMEM_CHECK(locals_.empty(), "a thread was destroyed before its locals");
   if (in_safe_region_) leave_safe_region();
   release_all_monitors(*this);
   retire_tlab();
@@ -129,10 +129,6 @@ void Thread::leave_safe_region() {
   JMEM_CHECK(in_safe_region_, "a thread left a safe region that it had not entered");
   parts_.safepoint.leave_safe_region();
   in_safe_region_ = false;
-}
-
-void Thread::visit_locals(SlotVisitor& visitor) {
-  for (const Local* local = newest_local_; local != nullptr; local = local->older_) visitor.visit(local->value_);
 }
 
 }  // namespace jmem

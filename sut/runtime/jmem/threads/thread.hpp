@@ -12,13 +12,12 @@
 #include "jmem/heap/statistics.hpp"
 #include "jmem/heap/tlab.hpp"
 #include "jmem/monitors/lock_stack.hpp"
+#include "jmem/threads/local_stack.hpp"
 #include "jmem/threads/object_access.hpp"
 
 namespace jmem {
 
-class Local;
 class Runtime;
-class SlotVisitor;
 struct RuntimeParts;
 
 class Thread : public ObjectAccess {
@@ -100,11 +99,10 @@ class Thread : public ObjectAccess {
   bool refill_tlab(std::size_t size_words);
   void retire_tlab();
   void zero_eden(WordRange range);
-  void stop_at_safepoint();
-  void visit_locals(SlotVisitor& visitor);
+  [[gnu::cold]] void stop_at_safepoint();
 
   Tlab tlab_;
-  Local* newest_local_ = nullptr;
+  LocalStack locals_;
   std::atomic<bool> stop_requested_ = false;
   bool in_safe_region_ = false;
   std::uint32_t hash_state_ = 0;
