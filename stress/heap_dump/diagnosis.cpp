@@ -112,9 +112,12 @@ std::vector<Diagnosis> diagnose(const Analysis& analysis) {
   if (analysis.direct.buffers.bytes >= std::max(live_bytes, large_direct_bytes))
     diagnoses.push_back(direct_buffers(analysis));
   if (classes_explain_it) diagnoses.push_back(many_loaders_and_classes(analysis));
-  if (!analysis.holders.empty() && analysis.holders.front().retained.bytes > live_bytes / 2)
+  if (!analysis.holders.empty() && analysis.holders.front().retained.bytes > live_bytes / 2) {
     diagnoses.push_back(one_holder(analysis));
-  if (diagnoses.empty()) diagnoses.push_back(spread_out(analysis));
+  } else if (diagnoses.empty() || (classes_explain_it && !has_many_loaders)) {
+    // Many classes in few loaders may just be a large program in a small heap.
+    diagnoses.push_back(spread_out(analysis));
+  }
   if (has_many_loaders && !classes_explain_it) diagnoses.push_back(many_loaders_and_classes(analysis));
   return diagnoses;
 }

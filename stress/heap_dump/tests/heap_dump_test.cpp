@@ -45,6 +45,12 @@ DumpError error_of(const std::string& bytes) {
   return {0, "accepted"};
 }
 
+std::vector<Kind> kinds_of(const DumpWriter& dump) {
+  std::vector<Kind> kinds;
+  for (const Diagnosis& diagnosis : analysis_of(dump).diagnoses) kinds.push_back(diagnosis.kind);
+  return kinds;
+}
+
 std::vector<std::string> words_of(const Path& path) {
   std::vector<std::string> words;
   for (const PathStep& step : path) words.push_back(step.via + ": " + step.object);
@@ -159,8 +165,24 @@ TEST(HeapDump, ManyLoadersLeadOnlyWhenTheyExplainTheHeap) {
     dump.add_bytes(id, 3 << 20);
     dump.add_root(id);
   }
-  EXPECT_THAT(analysis_of(dump).diagnoses, ElementsAre(testing::Field(&Diagnosis::kind, Kind::spread_out),
-                                                       testing::Field(&Diagnosis::kind, Kind::many_classes)));
+  EXPECT_THAT(kinds_of(dump), ElementsAre(Kind::spread_out, Kind::many_classes));
+}
+
+TEST(HeapDump, ManyClassesInOneLoaderMayBeALargeProgram) {
+  DumpWriter dump = basic_dump();
+  dump.add_instance(10, loader_class);
+  dump.add_root(10);
+  for (Id id = first_free; id < first_free + 2000; ++id) dump.add_class(id, "p/C" + std::to_string(id), {}, {}, 0, 10);
+  EXPECT_THAT(kinds_of(dump), ElementsAre(Kind::many_classes, Kind::spread_out));
+}
+
+TEST(HeapDump, StaticFieldsThatShareTheHeapAreNamedTogether) {
+  DumpWriter dump = basic_dump();
+  for (const Id id : {10, 11}) dump.add_array(id, array_class, {20, 21, 22});
+  for (const Id id : {20, 21, 22}) dump.add_bytes(id, 1000);
+  dump.add_class(12, "p/Index", {}, {{"BY_NAME", DumpWriter::reference, 10}, {"BY_AGE", DumpWriter::reference, 11}});
+  EXPECT_THAT(analysis_of(dump).diagnoses.front().evidence,
+              testing::Contains(HasSubstr("static fields of p.Index retain 98")));
 }
 
 // Distances from the roots of one kind by plain relaxation, leaving out the `blocked` nodes.
