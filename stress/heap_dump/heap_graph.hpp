@@ -79,8 +79,8 @@ struct DirectBuffer {
 
 struct HeapGraph {
   HeapGraph() = default;
-  HeapGraph(HeapGraph&&) = default;  // no copies: the names are views into `names`
-  HeapGraph& operator=(HeapGraph&&) = default;
+  HeapGraph(HeapGraph&&) noexcept = default;  // no copies: the names are views into `names`
+  HeapGraph& operator=(HeapGraph&&) noexcept = default;
 
   std::size_t node_count() const { return ids.size(); }
   const HeapClass& class_of(Node node) const { return classes[class_indices[node]]; }

@@ -43,7 +43,8 @@ constexpr std::uint64_t max_string_bytes = 1 << 20;
 
 HprofScanner::HprofScanner(const std::string& path) : in_(path) {
   for (const char expected : std::string_view("JAVA PROFILE ")) {
-    if (in_.u1() != expected) throw DumpError(0, "not an HPROF file: it does not start with \"JAVA PROFILE\"");
+    if (static_cast<char>(in_.u1()) != expected)
+      throw DumpError(0, "not an HPROF file: it does not start with \"JAVA PROFILE\"");
   }
   const std::string_view version(reinterpret_cast<const char*>(in_.take(6)), 6);
   if ((!version.starts_with("1.0.1") && !version.starts_with("1.0.2")) || version.back() != '\0') {
