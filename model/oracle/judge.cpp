@@ -1,0 +1,115 @@
+#include "model/oracle/judge.hpp"
+
+#include <fmt/core.h>
+
+#include "model/oracle/rule_table.hpp"
+#include "model/oracle/rules/allocation.hpp"
+
+namespace jmemcheck::model {
+
+Judge::Judge(const Trace& trace, const TargetTraits& traits, const Execution& execution, Tally& tally)
+    : trace_(trace),
+      execution_(execution),
+      tally_(tally),
+      rules_(rule_table()),
+      state_(trace, traits),
+      stream_(execution.observations) {}
+
+Judgement Judge::judge_trace() && {
+  try {
+    judge_block(trace_.operations);
+    judge_ending();
+  } catch (const TooManyObjects&) {
+    judgement_.abandoned_because = fmt::format("the trace creates more than {} objects", ObjectGraph::max_objects);
+  } catch (const CaseOver&) {
+    return std::move(judgement_);
+  }
+  return std::move(judgement_);
+}
+
+void Judge::judge_block(std::span<const Operation> block) {
+  for_each_outermost(block, [this](const Operation& operation) { rules_[operation.code].judge(operation, *this); });
+}
+
+void Judge::judge_further_round(std::span<const Operation> block) {
+  ++further_rounds_;
+  judge_block(block);
+  --further_rounds_;
+}
+
+void Judge::judge_ending() {
+  require_all_values_taken();
+  if (!stream_.empty()) {
+    fail_malformed("more records than the trace has operations");
+  }
+  if (execution_.ending != Ending::completed) {
+    fail_unfinished();
+  }
+}
+
+Requirement Judge::at_stake() const {
+  return operation_ == nullptr ? graph_integrity : rules_[operation_->code].at_stake(*operation_, state_);
+}
+
+void Judge::report(Violation violation) {
+  violation.step = operation_ == nullptr ? 0 : operation_ - trace_.operations.data();
+  // Whatever failed could have failed.
+  auto& checks = tally_.checks[violation.requirement.index()];
+  checks = std::max<std::uint64_t>(checks, 1);
+  const auto is_same = [&](const Violation& known) { return known.signature() == violation.signature(); };
+  if (std::ranges::none_of(judgement_.violations, is_same)) {
+    judgement_.violations.push_back(std::move(violation));
+  }
+}
+
+void Judge::fail(Violation violation) {
+  violation.ends_case = true;
+  report(std::move(violation));
+  throw CaseOver{};
+}
+
+void Judge::abandon(std::string reason) {
+  judgement_.abandoned_because = std::move(reason);
+  throw CaseOver{};
+}
+
+void Judge::fail_malformed(std::string_view what) {
+  fail({at_stake(), "malformed-reply", "the target's reply does not fit the operation", "a well-formed record",
+        std::string(what)});
+}
+
+void Judge::fail_unfinished() {
+  const std::string cause(execution_.cause);
+  switch (execution_.ending) {
+    case Ending::completed:
+      fail_malformed("no record");
+    case Ending::crashed:
+      fail({at_stake(), "crash", "the target died during this operation", "an outcome", cause, Verdict::crash});
+    case Ending::hung:
+      fail({at_stake(), "hang", "the target hung in this operation", "an outcome", cause, Verdict::timeout});
+    case Ending::too_slow:
+      break;
+  }
+  abandon("the time ran out while the target was still making progress");
+}
+
+void Judge::fail_outcome(Outcome expected) {
+  if (seen_.outcome == Outcome::out_of_memory) {
+    judge_exhaustion(*this, {});
+    abandon("an operation that allocates nothing ran out of memory, so its effect is unknown");
+  }
+  const bool about_slots = seen_.outcome == Outcome::inapplicable || expected == Outcome::inapplicable;
+  fail({at_stake(), "wrong-outcome",
+        about_slots ? "a slot holds an object of another class or length than it was given"
+                    : "the operation ended in a way that is not allowed",
+        std::string(name_of(expected)), describe_outcome()});
+}
+
+std::string Judge::describe_outcome() const {
+  if (seen_.outcome == Outcome::other_throwable && !seen_.text.empty()) {
+    return std::string(seen_.text);
+  }
+  return fmt::format("{}{}{}", name_of(seen_.outcome), seen_.text.empty() ? "" : ": ", seen_.text);
+}
+
+}  // namespace jmemcheck::model

@@ -1,0 +1,23 @@
+#include "model/oracle/rule_table.hpp"
+
+namespace jmemcheck::model {
+
+// Each is defined in the file of rules/ that matches a header of contract/operations/.
+void add_control_rules(std::vector<RuleEntry>& table);
+void add_object_rules(std::vector<RuleEntry>& table);
+void add_array_rules(std::vector<RuleEntry>& table);
+void add_heap_rules(std::vector<RuleEntry>& table);
+
+std::span<const RuleEntry> rule_table() {
+  static const std::vector<RuleEntry> table = [] {
+    std::vector<RuleEntry> all(operation_table().size());
+    add_control_rules(all);
+    add_object_rules(all);
+    add_array_rules(all);
+    add_heap_rules(all);
+    return all;
+  }();
+  return table;
+}
+
+}  // namespace jmemcheck::model

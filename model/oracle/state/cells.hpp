@@ -1,0 +1,61 @@
+// The fields of one instance or the elements of one array, kept as runs of equal cells so that an array of a
+// billion zeros costs as little as an array of one.
+//
+// Invariant: the runs' ends rise strictly, and the last is the length.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <memory_resource>
+#include <span>
+#include <vector>
+
+#include "model/contract/types.hpp"
+
+namespace jmemcheck::model {
+
+// How a cell got its value. This decides which requirement a wrong value breaks.
+enum class Origin : std::uint8_t { initial, stored, cloned, dimension };
+
+struct Cell {
+  // A primitive value, or an ObjectId.
+  Word value;
+  Origin origin;
+  // How many collections were known when the cell was set.
+  std::uint32_t collections;
+};
+
+class Cells {
+ public:
+  struct Run {
+    Cell cell;
+    std::int64_t end;
+  };
+
+  Cells(std::int64_t length, Cell initial, std::pmr::memory_resource* memory) : runs_(memory) {
+    if (length > 0) {
+      runs_.push_back({initial, length});
+    }
+  }
+
+  std::int64_t length() const { return runs_.empty() ? 0 : runs_.back().end; }
+  std::span<const Run> runs() const { return runs_; }
+  const Cell& at(std::int64_t index) const { return runs_[run_holding(index)].cell; }
+
+  void fill(std::int64_t start, std::int64_t count, Cell cell);
+
+  // `source` may be this object. The copies keep their values and take the rest from `stamp`.
+  void copy(const Cells& source, std::int64_t source_start, std::int64_t start, std::int64_t count, Cell stamp);
+
+  // Sets the cells from `start` to the last end in `replacement`.
+  void replace(std::int64_t start, std::span<const Run> replacement);
+
+ private:
+  std::size_t run_holding(std::int64_t index) const {
+    return std::ranges::upper_bound(runs_, index, {}, &Run::end) - runs_.begin();
+  }
+
+  std::pmr::vector<Run> runs_;
+};
+
+}  // namespace jmemcheck::model

@@ -1,0 +1,38 @@
+#include "model/oracle/state/object_graph.hpp"
+
+namespace jmemcheck::model {
+
+ObjectGraph::ObjectGraph(std::span<const ClassShape> shapes) : classes_(shapes) { create(object_array, 0, {}); }
+
+ObjectId ObjectGraph::create(Type type, std::int64_t length, Cell initial) {
+  if (objects_.size() == max_objects) {
+    throw TooManyObjects{};
+  }
+  objects_.push_back({Cells(type.is_array() ? length : std::ssize(classes_.fields(type)), initial, &cell_memory_), type});
+  return static_cast<ObjectId>(objects_.size() - 1);
+}
+
+void ObjectGraph::for_each_reachable(const std::function<void(const Object&)>& visit) const {
+  std::vector<bool> seen(objects_.size());
+  std::vector<ObjectId> pending;
+  const auto reach = [&](ObjectId id) {
+    if (id != ObjectId::null && !seen[to_word(id)]) {
+      seen[to_word(id)] = true;
+      pending.push_back(id);
+    }
+  };
+  std::ranges::for_each(slots_, reach);
+  while (!pending.empty()) {
+    const Object& object = (*this)[pending.back()];
+    pending.pop_back();
+    visit(object);
+    // A run that spans fields of several kinds is a run of zeros, so its last cell speaks for it.
+    for (const Cells::Run& run : object.cells.runs()) {
+      if (kind_at(object, run.end - 1) == Kind::reference) {
+        reach(object_in(run.cell));
+      }
+    }
+  }
+}
+
+}  // namespace jmemcheck::model

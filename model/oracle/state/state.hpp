@@ -1,0 +1,56 @@
+// All that the model knows at one point of a trace.
+#pragma once
+
+#include "model/contract/trace.hpp"
+#include "model/oracle/state/footprint.hpp"
+#include "model/oracle/state/object_graph.hpp"
+
+namespace jmemcheck::model {
+
+struct Ballast {
+  std::int64_t links = 0;
+  Word chunk_bytes = 0;
+  std::int64_t stamp_sum = 0;
+  Footprint footprint;
+};
+
+struct State {
+  // Reads the trace's settings and classes, not its operations.
+  State(const Trace& trace, const TargetTraits& target);
+
+  Cell cell(Word value, Origin origin) const { return {value, origin, collections}; }
+
+  // A zeroed object, counted as allocated.
+  ObjectId create(Type type, std::int64_t length = 0, Origin origin = Origin::initial) {
+    allocated += footprint(type, length);
+    return graph.create(type, length, cell(0, origin));
+  }
+
+  // `length` is ignored for a class.
+  Footprint footprint(Type type, std::int64_t length = 0) const;
+
+  // Walks the whole reachable graph.
+  Footprint live_footprint() const;
+
+  // The live size up to which a heap that reuses its garbage has no reason to refuse a request.
+  std::int64_t assured_bytes() const;
+  bool has_room_for(Footprint request) const { return (live_footprint() + request).most_bytes <= assured_bytes(); }
+
+  // The heap limit, rounded up as far as a VM may round it.
+  std::int64_t heap_ceiling_bytes() const;
+
+  // The requirement that a wrong value in the cell would break.
+  Requirement blame(const Object& object, Kind kind, const Cell& held) const;
+
+  Settings settings;
+  TargetTraits traits;
+  ObjectGraph graph;
+  Ballast ballast;
+  // Everything created so far, dead or alive.
+  Footprint allocated;
+  // How many times the target has given evidence of a collection, and that count as of the last full one.
+  std::uint32_t collections = 0;
+  std::uint32_t collections_at_last_full = 0;
+};
+
+}  // namespace jmemcheck::model
