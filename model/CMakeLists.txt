@@ -1,2 +1,6 @@
 jmemcheck_library(jmemcheck_contract FOLDERS contract PRIVATE fmt::fmt)
+# The module with the planted faults has a copy of its own.
+set_target_properties(jmemcheck_contract PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+jmemcheck_library(jmemcheck_oracle FOLDERS oracle PUBLIC jmemcheck_contract PRIVATE fmt::fmt)
 add_subdirectory(layout)

@@ -1,0 +1,5 @@
+find_package(nlohmann_json REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+jmemcheck_library(jmemcheck_properties FOLDERS generators runner shrinking
+  PUBLIC jmemcheck_oracle jmemcheck_process PRIVATE rapidcheck nlohmann_json::nlohmann_json fmt::fmt)

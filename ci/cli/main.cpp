@@ -1,49 +1,167 @@
 // The command line. This is the only file that includes the argument parser, which is slow to compile:
 // each command has a plain options struct and a function in a file of its own.
 
-#include <fmt/core.h>
-
 #include <CLI/CLI.hpp>
 #include <exception>
+#include <memory>
 
 #include "ci/cli/dump_command.hpp"
 #include "ci/cli/exit_status.hpp"
 #include "ci/cli/layout_command.hpp"
+#include "ci/cli/list_command.hpp"
+#include "ci/cli/replay_command.hpp"
+#include "ci/cli/run_command.hpp"
+#include "ci/cli/text.hpp"
+#include "model/contract/text/values.hpp"
 
-int main(int argc, char** argv) {
-  using jmemcheck::cli::ExitStatus;
-  CLI::App app{"Checks the memory areas of a JVM or a memory manager against a reference model.", "jmemcheck"};
-  app.set_version_flag("--version", "jmemcheck " JMEMCHECK_VERSION);
-  app.require_subcommand(1);
-  ExitStatus status = ExitStatus::impossible;
+namespace jmemcheck::cli {
+namespace {
 
-  jmemcheck::cli::LayoutOptions layout;
-  CLI::App* layout_app = app.add_subcommand("layout", "Show how HotSpot lays out the instances of classes");
-  layout_app->add_option("CLASS_FILE_OR_FOLDER", layout.inputs)->required();
-  layout_app->add_option("--jdk", layout.release, "The release, 7 to 25 (default: that of --java-home)");
-  layout_app->add_option("--vm-flag", layout.vm_flags, "A flag as given to java")->allow_extra_args(false);
-  layout_app->add_option("--class-path", layout.class_path, "Folders that hold superclasses")
-      ->allow_extra_args(false)
-      ->delimiter(':')
-      ->check(CLI::ExistingDirectory);
-  layout_app->add_option("--java-home", layout.java_home,
-                         "The JDK that holds superclasses (default: that of java on PATH)");
-  layout_app->add_flag("--json", layout.json, "Print JSON");
-  layout_app->callback([&] { status = layout_command(layout); });
+constexpr double most_seconds = 366.0 * 24 * 3600;
 
-  jmemcheck::cli::DumpOptions dump;
-  CLI::App* dump_app = app.add_subcommand("dump", "Explain what holds the memory in a heap dump");
-  dump_app->add_option("FILE", dump.file, "An HPROF file, plain or gzip")->required();
-  dump_app->add_flag("--json", dump.json, "Print JSON");
-  dump_app->add_option("--out", dump.out, "Also write heap-dump.json to this folder");
-  dump_app->callback([&] { status = dump_command(dump); });
-
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::ParseError& error) {
-    status = app.exit(error) == 0 ? ExitStatus::success : ExitStatus::impossible;
-  } catch (const std::exception& error) {
-    fmt::print(stderr, "jmemcheck: {}\n", error.what());
+class CommandLine {
+ public:
+  CommandLine(int argc, char** argv) : words_(argv, argv + argc) {
+    app_.set_version_flag("--version", "jmemcheck " JMEMCHECK_VERSION);
+    app_.require_subcommand(1);
+    app_.footer(
+        "Examples:\n"
+        "  jmemcheck run --target native --target jvm\n"
+        "  jmemcheck run --target 'jvm:/opt/jdk/bin/java -XX:+UseZGC' --only 'HEAP-*' --time 60\n"
+        "  jmemcheck replay counterexample.trace --target jvm\n\n"
+        "Exit status: 0, no failure; 1, a requirement failed; 2, the command could not be carried out.");
+    add_run();
+    add_replay();
+    add_list();
+    add_layout();
+    add_dump();
   }
-  return static_cast<int>(status);
-}
+
+  ExitStatus execute() {
+    try {
+      app_.parse(std::vector<std::string>(words_.rbegin(), words_.rend() - 1));
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? ExitStatus::success : ExitStatus::impossible;
+    } catch (const std::exception& error) {
+      print_error(error.what());
+    }
+    return status_;
+  }
+
+ private:
+  // Gives the options that the parser is to fill and `function` then gets.
+  template <class Options>
+  Options* on_parsed(CLI::App* command, ExitStatus (*function)(const Options&)) {
+    const auto options = std::make_shared<Options>();
+    command->callback([this, options, function] { status_ = function(*options); });
+    return options.get();
+  }
+
+  void add_check_options(CLI::App* command, CheckOptions& options) {
+    options.command = words_;
+    command->add_option("--target", options.targets, "What to check; may be repeated. See 'jmemcheck list targets'")
+        ->allow_extra_args(false)
+        ->default_str("native");
+    command->add_option("--only", options.only, "The requirements to check, such as 'HEAP-*,ARR-01'");
+    const std::map<std::string, Profile> profiles{
+        {"jvms", Profile::jvms}, {"production", Profile::production}, {"hotspot", Profile::hotspot}};
+    command
+        ->add_option_function<std::string>(
+            "--profile", [&options, profiles](const std::string& name) { options.profile = profiles.at(name); },
+            "The levels that count (default: hotspot on HotSpot, else production)")
+        ->transform(CLI::IsMember(profiles, CLI::ignore_case));
+    add_seconds(command, "--timeout", options.timeout, "Seconds that a target may go without progress (default: 20)");
+    command->add_option("--out", options.out, "The folder for results.json, reports and counterexamples")
+        ->capture_default_str();
+  }
+
+  static CLI::Option* add_seconds(CLI::App* command, const std::string& name, std::optional<double>& seconds,
+                                  const std::string& description) {
+    const auto take = [name, &seconds](double value) {
+      if (!(value > 0 && value <= most_seconds)) {
+        throw CLI::ValidationError(name, "takes a number of seconds above 0, up to a year");
+      }
+      seconds = value;
+    };
+    return command->add_option_function<double>(name, take, description)->type_name("SECONDS");
+  }
+
+  // Decimal only: the parser's own conversion would read 010 as 8.
+  template <class Number>
+  static CLI::Option* add_count(CLI::App* command, const std::string& name, std::optional<Number>& count,
+                                std::int64_t least, std::int64_t greatest, const std::string& description) {
+    const auto take = [=, &count](const std::string& text) {
+      const auto value = parse_integer(text);
+      if (!value || *value < least || *value > greatest) {
+        throw CLI::ValidationError(name, "takes a whole number from " + std::to_string(least) + " to " +
+                                             std::to_string(greatest) + ", not '" + text + "'");
+      }
+      count = static_cast<Number>(*value);
+    };
+    return command->add_option_function<std::string>(name, take, description)->type_name("N");
+  }
+
+  void add_run() {
+    CLI::App* command = app_.add_subcommand("run", "Check targets with random traces");
+    RunOptions* options = on_parsed(command, run_command);
+    add_check_options(command, options->check);
+    add_count(command, "--seed", options->seed, 0, RunOptions::max_seed,
+              "Gives the same traces again (default: random)");
+    add_count(command, "--cases", options->cases, 1, RunOptions::max_seed, "How many cases each target gets")
+        ->excludes(add_seconds(command, "--time", options->seconds, "How long each target gets new cases"));
+    add_count(command, "--jobs", options->jobs, 1, 1024, "How many cases run at once (default: one for each core)");
+    command
+        ->add_option_function<std::string>(
+            "--shard", [options](const std::string& text) { options->shard = parse_shard(text); },
+            "Run only part I of N of the cases")
+        ->type_name("I/N");
+  }
+
+  void add_replay() {
+    CLI::App* command = app_.add_subcommand("replay", "Run one stored trace and judge it");
+    ReplayOptions* options = on_parsed(command, replay_command);
+    command->add_option("TRACE", options->trace_file, "The trace file")->required();
+    add_check_options(command, options->check);
+  }
+
+  void add_list() {
+    CLI::App* command = app_.add_subcommand("list", "List requirements, operations, targets or planted faults");
+    ListOptions* options = on_parsed(command, list_command);
+    command->add_option("WHAT", options->what)
+        ->required()
+        ->transform(CLI::IsMember({"requirements", "operations", "targets", "faults"}, CLI::ignore_case));
+    command->add_flag("--json", options->json, "Print JSON");
+  }
+
+  void add_layout() {
+    CLI::App* command = app_.add_subcommand("layout", "Show how HotSpot lays out the instances of classes");
+    LayoutOptions* options = on_parsed(command, layout_command);
+    command->add_option("CLASS_FILE_OR_FOLDER", options->inputs)->required();
+    command->add_option("--jdk", options->release, "The release, 7 to 25 (default: that of --java-home)");
+    command->add_option("--vm-flag", options->vm_flags, "A flag as given to java")->allow_extra_args(false);
+    command->add_option("--class-path", options->class_path, "Folders that hold superclasses")
+        ->allow_extra_args(false)
+        ->delimiter(':')
+        ->check(CLI::ExistingDirectory);
+    command->add_option("--java-home", options->java_home,
+                        "The JDK that holds superclasses (default: that of java on PATH)");
+    command->add_flag("--json", options->json, "Print JSON");
+  }
+
+  void add_dump() {
+    CLI::App* command = app_.add_subcommand("dump", "Explain what holds the memory in a heap dump");
+    DumpOptions* options = on_parsed(command, dump_command);
+    command->add_option("FILE", options->file, "An HPROF file, plain or gzip")->required();
+    command->add_flag("--json", options->json, "Print JSON");
+    command->add_option("--out", options->out, "Also write heap-dump.json to this folder");
+  }
+
+  std::vector<std::string> words_;
+  CLI::App app_{"Checks the memory areas of a JVM or a memory manager against a reference model.", "jmemcheck"};
+  ExitStatus status_ = ExitStatus::impossible;
+};
+
+}  // namespace
+}  // namespace jmemcheck::cli
+
+int main(int argc, char** argv) { return static_cast<int>(jmemcheck::cli::CommandLine(argc, argv).execute()); }

@@ -58,6 +58,7 @@ function(jmemcheck_python_tests name)
     cmake_path(GET file STEM stem)
     add_test(NAME ${name}.${stem}
       COMMAND "${JMEMCHECK_PYTHON}" -m pytest -q -c "${PROJECT_SOURCE_DIR}/reports/pyproject.toml" "${file}")
-    set_tests_properties(${name}.${stem} PROPERTIES LABELS "${name};python" TIMEOUT 300)
+    set_tests_properties(${name}.${stem} PROPERTIES LABELS "${name};python" TIMEOUT 300
+      ENVIRONMENT "JMEMCHECK=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/jmemcheck")
   endforeach()
 endfunction()

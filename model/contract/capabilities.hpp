@@ -15,7 +15,38 @@ enum class Capability : std::uint8_t {
   identity_hashes,
   heap_limit,   // takes the settings max_heap and initial_heap
   heap_tuning,  // takes the settings young_size, tenuring_age and tlab_size
-  hotspot,      // is a HotSpot VM, so the default profile counts HOTSPOT requirements
+  heap_usage,   // reports used, committed and maximum bytes
+  heap_dumps,
+  object_layout,  // tells offsets and sizes
+  white_box,      // shows addresses, spaces and headers
+  generations,
+  bump_allocation,
+  free_lists,
+  tlabs,
+  frames,
+  stack_limit,  // takes the setting stack_size
+  stack_traces,
+  native_frames,
+  threads,
+  thread_limit,  // can be kept from creating a thread
+  monitors,
+  atomics,
+  class_loading,
+  class_initialisation,
+  default_methods,
+  serialisation,
+  metaspace_limit,
+  class_space_limit,
+  permanent_generation,
+  code_cache_limit,
+  strings,
+  references,
+  reachability_fence,
+  finalisation,
+  direct_memory,
+  direct_limit,         // takes the setting max_direct_memory
+  hotspot_conventions,  // claims HotSpot's messages and limits, so HOTSPOT requirements can be checked
+  hotspot,              // is a HotSpot VM, so the default profile counts HOTSPOT requirements
 };
 
 class CapabilitySet {
@@ -62,6 +93,9 @@ struct TargetTraits {
 
   // How many cases in a row should share their settings, because changing them costs a new process.
   int cases_per_configuration = 1;
+
+  // The most ordinary steps in a case. The more a collection costs, the more should come between two.
+  int longest_case_steps = 4096;
 };
 
 }  // namespace jmemcheck

@@ -41,6 +41,26 @@ std::string_view name_of(Outcome outcome) {
       return "NegativeArraySizeException";
     case Outcome::clone_not_supported:
       return "CloneNotSupportedException";
+    case Outcome::stack_overflow:
+      return "StackOverflowError";
+    case Outcome::illegal_argument:
+      return "IllegalArgumentException";
+    case Outcome::illegal_monitor_state:
+      return "IllegalMonitorStateException";
+    case Outcome::linkage:
+      return "LinkageError";
+    case Outcome::class_format:
+      return "ClassFormatError";
+    case Outcome::no_class_def_found:
+      return "NoClassDefFoundError";
+    case Outcome::exception_in_initializer:
+      return "ExceptionInInitializerError";
+    case Outcome::instantiation:
+      return "InstantiationError";
+    case Outcome::no_such_field:
+      return "NoSuchFieldError";
+    case Outcome::no_such_method:
+      return "NoSuchMethodError";
     case Outcome::other_throwable:
       return "Throwable";
   }

@@ -23,6 +23,16 @@ enum class Outcome : std::uint8_t {
   out_of_memory,
   negative_array_size,
   clone_not_supported,
+  stack_overflow,
+  illegal_argument,
+  illegal_monitor_state,
+  linkage,
+  class_format,
+  no_class_def_found,
+  exception_in_initializer,
+  instantiation,
+  no_such_field,
+  no_such_method,
   other_throwable,  // stays last
 };
 

@@ -15,8 +15,20 @@ inline constexpr std::int64_t kib = 1024;
 inline constexpr std::int64_t mib = 1024 * kib;
 inline constexpr std::int64_t gib = 1024 * mib;
 
-enum class Setting : std::uint8_t { max_heap, initial_heap, young_size, tenuring_age, tlab_size };
-inline constexpr std::size_t setting_count = 5;
+enum class Setting : std::uint8_t {
+  max_heap,
+  initial_heap,
+  young_size,
+  tenuring_age,
+  tlab_size,
+  stack_size,
+  max_metaspace,
+  class_space,
+  max_permanent,
+  code_cache,
+  max_direct_memory,
+};
+inline constexpr std::size_t setting_count = 11;
 
 struct SettingInfo {
   Setting setting;

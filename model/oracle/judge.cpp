@@ -90,7 +90,7 @@ void Judge::fail_unfinished() {
     case Ending::too_slow:
       break;
   }
-  abandon("the time ran out while the target was still making progress");
+  abandon("the target " + cause);
 }
 
 void Judge::fail_outcome(Outcome expected) {

@@ -1,11 +1,20 @@
+// Finds what a misspelt name was meant to be.
 #pragma once
 
-#include <span>
+#include <algorithm>
 #include <string_view>
 
 namespace jmemcheck {
 
-// The candidate that takes the fewest single-character edits to reach from `word`. Requires at least one.
-std::string_view nearest(std::string_view word, std::span<const std::string_view> candidates);
+// How many single-character edits turn one into the other. Only the start of a very long `typed` counts.
+std::size_t edit_distance(std::string_view typed, std::string_view known);
+
+// The entry whose `name` is `typed`, or else the one whose name is closest. Requires at least one entry.
+template <class Entries>
+const auto& nearest_named(std::string_view typed, const Entries& entries) {
+  const auto exact = std::ranges::find_if(entries, [&](const auto& entry) { return entry.name == typed; });
+  const auto distance = [&](const auto& entry) { return edit_distance(typed, entry.name); };
+  return exact != std::ranges::end(entries) ? *exact : *std::ranges::min_element(entries, {}, distance);
+}
 
 }  // namespace jmemcheck

@@ -131,16 +131,11 @@ class TraceReader {
 
   template <class Table>
   const auto& entry_named(const Table& table, std::string_view name, std::string_view what) const {
-    std::vector<std::string_view> names;
-    for (const auto& entry : table) {
-      if (entry.name == name) {
-        return entry;
-      }
+    const auto& closest = nearest_named(name, table);
+    if (closest.name != name) {
+      refuse("unknown {} {}; did you mean '{}'?", what, quote(name), closest.name);
     }
-    for (const auto& entry : table) {
-      names.push_back(entry.name);
-    }
-    refuse("unknown {} {}; did you mean '{}'?", what, quote(name), nearest(name, names));
+    return closest;
   }
 
   void read_setting() {

@@ -81,7 +81,8 @@ struct FillHeapRule {
   static void apply(const Op& op, State& state) {
     const std::int64_t links = op.count.value;
     const auto sum_up_to = [](std::int64_t n) { return n * (n + 1) / 2; };
-    const std::int64_t stamps = links / Op::stamp_period * sum_up_to(Op::stamp_period) + sum_up_to(links % Op::stamp_period);
+    const std::int64_t stamps =
+        links / Op::stamp_period * sum_up_to(Op::stamp_period) + sum_up_to(links % Op::stamp_period);
     Ballast& ballast = state.ballast;
     ballast.links += links;
     ballast.chunk_bytes += static_cast<Word>(links * op.chunk_bytes.value);

@@ -11,7 +11,8 @@ struct Footprint {
   static constexpr std::int64_t ceiling_bytes = std::int64_t{1} << 61;
 
   friend Footprint operator+(Footprint a, Footprint b) {
-    return {std::min(ceiling_bytes, a.least_bytes + b.least_bytes), std::min(ceiling_bytes, a.most_bytes + b.most_bytes)};
+    return {std::min(ceiling_bytes, a.least_bytes + b.least_bytes),
+            std::min(ceiling_bytes, a.most_bytes + b.most_bytes)};
   }
   friend Footprint operator*(Footprint each, std::int64_t count) {
     const auto times_count = [count](std::int64_t bytes) {

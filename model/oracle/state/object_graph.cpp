@@ -8,11 +8,13 @@ ObjectId ObjectGraph::create(Type type, std::int64_t length, Cell initial) {
   if (objects_.size() == max_objects) {
     throw TooManyObjects{};
   }
-  objects_.push_back({Cells(type.is_array() ? length : std::ssize(classes_.fields(type)), initial, &cell_memory_), type});
+  objects_.push_back(
+      {Cells(type.is_array() ? length : std::ssize(classes_.fields(type)), initial, &cell_memory_), type});
   return static_cast<ObjectId>(objects_.size() - 1);
 }
 
-void ObjectGraph::for_each_reachable(const std::function<void(const Object&)>& visit) const {
+void ObjectGraph::for_each_reachable(std::span<const ObjectId> roots,
+                                     const std::function<void(const Object&)>& visit) const {
   std::vector<bool> seen(objects_.size());
   std::vector<ObjectId> pending;
   const auto reach = [&](ObjectId id) {
@@ -22,6 +24,7 @@ void ObjectGraph::for_each_reachable(const std::function<void(const Object&)>& v
     }
   };
   std::ranges::for_each(slots_, reach);
+  std::ranges::for_each(roots, reach);
   while (!pending.empty()) {
     const Object& object = (*this)[pending.back()];
     pending.pop_back();

@@ -81,8 +81,8 @@ class ObjectGraph {
     return ReferenceView{object.type, static_cast<std::int32_t>(object.array_length()), slot}.encode();
   }
 
-  // Visits once each object that a slot leads to.
-  void for_each_reachable(const std::function<void(const Object&)>& visit) const;
+  // Visits once each object that a slot or one of the further roots leads to.
+  void for_each_reachable(std::span<const ObjectId> roots, const std::function<void(const Object&)>& visit) const;
 
  private:
   ClassHierarchy classes_;

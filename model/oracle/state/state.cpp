@@ -40,7 +40,12 @@ Footprint State::footprint(Type type, std::int64_t length) const {
 
 Footprint State::live_footprint() const {
   Footprint live = ballast.footprint;
-  graph.for_each_reachable([&](const Object& object) { live += footprint(object.type, object.array_length()); });
+  std::vector<ObjectId> roots;
+  for (const auto& each : areas.all()) {
+    each->add_roots(roots);
+    live += each->heap_footprint();
+  }
+  graph.for_each_reachable(roots, [&](const Object& object) { live += footprint(object.type, object.array_length()); });
   return live;
 }
 

@@ -1,6 +1,7 @@
 // All that the model knows at one point of a trace.
 #pragma once
 
+#include "model/contract/area_store.hpp"
 #include "model/contract/trace.hpp"
 #include "model/oracle/state/footprint.hpp"
 #include "model/oracle/state/object_graph.hpp"
@@ -14,11 +15,29 @@ struct Ballast {
   Footprint footprint;
 };
 
+// What the model knows of one memory area beside the heap.
+struct AreaState {
+  virtual ~AreaState() = default;
+  // The objects that the area keeps alive.
+  virtual void add_roots(std::vector<ObjectId>& /*roots*/) const {}
+  // What the area takes on the heap beside the objects of the graph.
+  virtual Footprint heap_footprint() const { return {}; }
+};
+
 struct State {
   // Reads the trace's settings and classes, not its operations.
   State(const Trace& trace, const TargetTraits& target);
 
   Cell cell(Word value, Origin origin) const { return {value, origin, collections}; }
+
+  template <class Area>
+  Area& area() {
+    return areas.get<Area>(*this);
+  }
+  template <class Area>
+  const Area& area() const {
+    return areas.get<Area>(*this);
+  }
 
   // A zeroed object, counted as allocated.
   ObjectId create(Type type, std::int64_t length = 0, Origin origin = Origin::initial) {
@@ -46,6 +65,8 @@ struct State {
   TargetTraits traits;
   ObjectGraph graph;
   Ballast ballast;
+  // Mutable because an area that was never used is the same as a new one.
+  mutable AreaStore<AreaState> areas;
   // Everything created so far, dead or alive.
   Footprint allocated;
   // How many times the target has given evidence of a collection, and that count as of the last full one.

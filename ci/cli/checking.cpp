@@ -1,0 +1,95 @@
+#include "ci/cli/checking.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "ci/cli/python_reports.hpp"
+#include "ci/cli/text.hpp"
+#include "properties/shrinking/shrinkable_trace.hpp"
+#include "sut/targets/process/interruption.hpp"
+#include "sut/targets/registry/open_target.hpp"
+
+namespace jmemcheck::cli {
+namespace {
+
+Deadlines deadlines_for(std::optional<double> timeout) {
+  Deadlines deadlines;
+  if (timeout) {
+    deadlines.start = deadlines.silence = std::chrono::milliseconds(static_cast<std::int64_t>(*timeout * 1000));
+    deadlines.whole_case = std::max(deadlines.whole_case, 3 * deadlines.silence);
+  }
+  return deadlines;
+}
+
+}  // namespace
+
+Checking::Checking(std::string mode, const CheckOptions& options)
+    : results_{.mode = std::move(mode), .command = options.command, .selection = select_requirements(options.only)} {
+  catch_interruptions();
+  for (const std::string& spec : options.targets) {
+    if (std::ranges::count(options.targets, spec) > 1) {
+      throw std::invalid_argument(fmt::format("target '{}' is given twice", spec));
+    }
+    const ProgressLine progress;
+    progress.show("starting " + spec);
+    try {
+      targets_.push_back(open_target(spec, deadlines_for(options.timeout)));
+    } catch (const TargetError& error) {
+      throw TargetError(fmt::format("target '{}': {}", spec, error.what()));
+    }
+    const TargetDescription& description = targets_.back()->description();
+    results_.targets.push_back(
+        {spec, spec, description, options.profile.value_or(default_profile(description.traits.capabilities))});
+  }
+  if (!options.out.empty()) {
+    folder_.emplace(options.out, options.command.front());
+  }
+}
+
+ExitStatus Checking::run(const Explore& explore, bool shrink_failures) {
+  for (std::size_t i = 0; i < targets_.size(); ++i) {
+    check(*targets_[i], results_.targets[i], explore, shrink_failures);
+    print_summary(results_.targets[i], folder_ ? &*folder_ : nullptr);
+  }
+  results_.interrupted = interrupted();
+  forget_interruption();
+  const bool published = !folder_ || publish();
+  if (results_.interrupted) {
+    print_error("interrupted; the results are those so far");
+  } else if (!std::ranges::all_of(results_.targets, &TargetResult::has_checks)) {
+    print_error("no requirement was checked on a target, which is not a pass");
+  }
+  return published ? results_.exit_status() : ExitStatus::impossible;
+}
+
+void Checking::check(const Target& target, TargetResult& result, const Explore& explore, bool shrink_failures) {
+  const ProgressLine progress;
+  const auto start = std::chrono::steady_clock::now();
+  const Findings findings = interrupted() ? Findings{} : explore(target, result, progress);
+  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  result.cases = findings.cases;
+  result.operations = findings.tally.operations;
+  result.error = findings.error;
+  for (const auto& [reason, count] : findings.abandoned) {
+    result.remarks.push_back(fmt::format("Not judged to the end, in {} of the cases: {}.", with_commas(count), reason));
+  }
+  result.requirements =
+      assess(findings, target.description().traits, results_.selection, [&](const Sighting& sighting) {
+        progress.show(fmt::format("{}: shrinking a failure of {}", result.name, sighting.violation.requirement.id()));
+        return shrink_failures ? reduce(target, sighting, default_shrink_budget) : unreduced(sighting);
+      });
+}
+
+bool Checking::publish() const {
+  const std::string file = folder_->save(results_);
+  fmt::print("\nResults: {}\n", one_line(file));
+  if (!run_python_module("jmemcheck_reports", {"--out=" + folder_->path().string(), "--", file})) {
+    print_error("the report could not be rendered; results.json is whole");
+    return false;
+  }
+  fmt::print("Report:  {}\n", one_line((folder_->path() / "report.html").string()));
+  return true;
+}
+
+}  // namespace jmemcheck::cli

@@ -1,0 +1,51 @@
+// What the commands that check targets have in common: opening them, assessing each, and publishing the results.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ci/cli/results/output_folder.hpp"
+#include "ci/cli/results/terminal.hpp"
+
+namespace jmemcheck::cli {
+
+struct CheckOptions {
+  // The program's own arguments, its name first.
+  std::vector<std::string> command;
+  std::vector<std::string> targets{"native"};
+  std::string only = "*";
+  // Chosen by target if absent.
+  std::optional<Profile> profile;
+  // Seconds that a target may take to start, or go without progress.
+  std::optional<double> timeout;
+  // Nothing is written if it is empty.
+  std::string out;
+};
+
+class Checking {
+ public:
+  // Gathers the findings on one target, and may add remarks to its result.
+  using Explore = std::function<Findings(const Target&, TargetResult&, const ProgressLine&)>;
+
+  // Refuses a bad option, target or folder before any case runs, by throwing.
+  Checking(std::string mode, const CheckOptions& options);
+
+  Results& results() { return results_; }
+
+  // Explores each target in turn and prints its summary, then writes results.json and the reports.
+  ExitStatus run(const Explore& explore, bool shrink_failures);
+
+ private:
+  void check(const Target& target, TargetResult& result, const Explore& explore, bool shrink_failures);
+  bool publish() const;
+
+  Results results_;
+  // In step with results_.targets.
+  std::vector<std::unique_ptr<Target>> targets_;
+  std::optional<OutputFolder> folder_;
+};
+
+}  // namespace jmemcheck::cli

@@ -1,0 +1,57 @@
+#include "ci/cli/results/output_folder.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "ci/cli/results/results_json.hpp"
+#include "ci/cli/text.hpp"
+#include "model/contract/text/trace_text.hpp"
+
+namespace jmemcheck::cli {
+
+void write_atomically(const std::filesystem::path& file, std::string_view content) {
+  const std::filesystem::path partial = fmt::format("{}.{}.partial", file.string(), getpid());
+  std::ofstream stream(partial, std::ios::binary);
+  stream << content;
+  stream.close();
+  if (!stream || std::rename(partial.c_str(), file.c_str()) != 0) {
+    const std::string reason = std::strerror(errno);
+    std::remove(partial.c_str());
+    throw std::runtime_error(fmt::format("cannot write {}: {}", file.string(), reason));
+  }
+}
+
+OutputFolder::OutputFolder(std::filesystem::path folder, std::string program)
+    : folder_(std::move(folder)), program_(std::move(program)) {
+  std::error_code error;
+  std::filesystem::create_directories(folder_, error);
+  if (error || access(folder_.c_str(), W_OK | X_OK) != 0) {
+    throw std::runtime_error(fmt::format("cannot write to the folder '{}': {}", folder_.string(),
+                                         error ? error.message() : std::strerror(errno)));
+  }
+}
+
+SavedTrace OutputFolder::save(const TargetResult& target, const Counterexample& example) const {
+  const Violation& violation = example.violation;
+  SavedTrace saved;
+  saved.text = fmt::format("# {} on {}: {}\n{}", violation.requirement.id(), one_line(target.name),
+                           one_line(violation.summary), format_trace(example.trace));
+  saved.path = fmt::format("failures/{}-{:08x}.trace", violation.requirement.id(),
+                           static_cast<std::uint32_t>(std::hash<std::string>{}(saved.text)));
+  saved.replay_command = shell_command({program_, "replay", (folder_ / saved.path).string(), "--target", target.spec});
+  std::filesystem::create_directories(folder_ / "failures");
+  write_atomically(folder_ / saved.path, saved.text);
+  return saved;
+}
+
+std::filesystem::path OutputFolder::save(const Results& results) const {
+  std::filesystem::path file = folder_ / "results.json";
+  write_atomically(file, results_json(results, *this));
+  return file;
+}
+
+}  // namespace jmemcheck::cli

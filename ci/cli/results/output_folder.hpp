@@ -1,0 +1,40 @@
+// The folder that --out names: results.json, the reports, and a trace in failures/ for each counterexample.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "ci/cli/results/results.hpp"
+
+namespace jmemcheck::cli {
+
+// Writes the whole file or leaves the old one. Throws std::runtime_error.
+void write_atomically(const std::filesystem::path& file, std::string_view content);
+
+struct SavedTrace {
+  // Relative to the folder.
+  std::string path;
+  std::string text;
+  std::string replay_command;
+};
+
+class OutputFolder {
+ public:
+  // Creates the folder and tries writing to it, so that a run does not find out at its end. `program` is how the
+  // user called jmemcheck. Throws std::runtime_error.
+  OutputFolder(std::filesystem::path folder, std::string program);
+
+  const std::filesystem::path& path() const { return folder_; }
+
+  // The name depends on the content, so no run overwrites the counterexample of another.
+  SavedTrace save(const TargetResult& target, const Counterexample& example) const;
+
+  // Gives the path of results.json.
+  std::filesystem::path save(const Results& results) const;
+
+ private:
+  std::filesystem::path folder_;
+  std::string program_;
+};
+
+}  // namespace jmemcheck::cli

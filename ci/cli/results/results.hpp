@@ -1,0 +1,52 @@
+// The outcome of one command, as the terminal and results.json show it.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ci/cli/exit_status.hpp"
+#include "properties/runner/assessment.hpp"
+#include "properties/runner/search.hpp"
+#include "properties/runner/selection.hpp"
+
+namespace jmemcheck::cli {
+
+struct TargetResult {
+  bool counts(const RequirementResult& result) const;
+  bool has_checks() const;
+  // Whether a requirement that counts under the profile is broken.
+  bool has_failure() const;
+
+  std::string name;
+  // What followed --target.
+  std::string spec;
+  TargetDescription description;
+  Profile profile = Profile::production;
+  std::uint64_t cases = 0;
+  std::uint64_t operations = 0;
+  // Generating, executing and judging; shrinking is not in it.
+  double seconds = 0;
+  // Why it could not be run to the end.
+  std::string error;
+  // For the terminal: what the reader should know beside the verdicts.
+  std::vector<std::string> remarks;
+  std::vector<RequirementResult> requirements;
+};
+
+struct Results {
+  ExitStatus exit_status() const;
+
+  std::string mode;
+  std::vector<std::string> command;
+  std::chrono::system_clock::time_point started = std::chrono::system_clock::now();
+  bool interrupted = false;
+  std::optional<Shard> shard;
+  std::uint64_t seed = 0;
+  std::vector<Requirement> selection;
+  std::vector<TargetResult> targets;
+};
+
+}  // namespace jmemcheck::cli

@@ -1,0 +1,106 @@
+#include "ci/cli/results/results_json.hpp"
+
+#include <ctime>
+#include <nlohmann/json.hpp>
+
+#include "model/contract/text/trace_text.hpp"
+
+namespace jmemcheck::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int schema_version = 1;
+
+std::string iso_time(std::chrono::system_clock::time_point time) {
+  const std::time_t seconds = std::chrono::system_clock::to_time_t(time);
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", std::gmtime(&seconds))};
+}
+
+Json failure_json(const Counterexample& example, const SavedTrace& saved) {
+  const Violation& violation = example.violation;
+  const auto& operations = example.trace.operations;
+  Json json{{"verdict", name_of(violation.verdict)},
+            {"symptom", violation.symptom},
+            {"summary", violation.summary},
+            {"expected", violation.expected},
+            {"observed", violation.observed},
+            {"operation", operations.empty() ? "" : format_operation(example.trace, operations[violation.step])},
+            {"step", operations.empty() ? 0 : violation.step + 1},
+            {"steps", operations.size()},
+            {"original_steps", example.original_steps},
+            {"occurrences", example.occurrences},
+            {"repeats", {{"failed", example.failed_reruns}, {"runs", example.reruns}}},
+            {"counterexample", saved.path},
+            {"trace", saved.text},
+            {"replay", saved.replay_command},
+            {"known", false}};
+  if (!example.output.empty()) {
+    json["output"] = example.output;
+  }
+  return json;
+}
+
+Json requirement_json(const TargetResult& target, const RequirementResult& result, const OutputFolder& folder) {
+  Json json{{"id", result.requirement.id()},      {"level", name_of(catalogue_entry(result.requirement).level)},
+            {"verdict", name_of(result.verdict)}, {"checks", result.checks},
+            {"counterexample", nullptr},          {"counts", target.counts(result)}};
+  if (!result.reason.empty()) {
+    json["reason"] = result.reason;
+  }
+  for (const Counterexample& example : result.counterexamples) {
+    json["failures"].push_back(failure_json(example, folder.save(target, example)));
+    json["counterexample"] = json["failures"].front()["counterexample"];
+  }
+  return json;
+}
+
+Json target_json(const TargetResult& target, const OutputFolder& folder) {
+  Json json{{"name", target.name},
+            {"spec", target.spec},
+            {"version", target.description.version},
+            {"profile", name_of(target.profile)},
+            {"capabilities", target.description.traits.capabilities.names()},
+            {"cases", target.cases},
+            {"operations", target.operations},
+            {"seconds", target.seconds},
+            {"requirements", Json::array()}};
+  if (!target.error.empty()) {
+    json["error"] = target.error;
+  }
+  for (const RequirementResult& result : target.requirements) {
+    json["requirements"].push_back(requirement_json(target, result, folder));
+  }
+  return json;
+}
+
+}  // namespace
+
+std::string results_json(const Results& results, const OutputFolder& folder) {
+  Json json{{"schema", schema_version},
+            {"seed", results.seed},
+            {"tool_version", JMEMCHECK_VERSION},
+            {"mode", results.mode},
+            {"command", results.command},
+            {"started", iso_time(results.started)},
+            {"interrupted", results.interrupted},
+            {"shard", results.shard ? Json{{"index", results.shard->index}, {"count", results.shard->count}} : Json()},
+            {"targets", Json::array()},
+            {"catalogue", Json::array()}};
+  for (const TargetResult& target : results.targets) {
+    json["targets"].push_back(target_json(target, folder));
+  }
+  for (const Requirement requirement : results.selection) {
+    const CatalogueEntry& entry = catalogue_entry(requirement);
+    json["catalogue"].push_back({{"id", requirement.id()},
+                                 {"area", entry.area},
+                                 {"level", name_of(entry.level)},
+                                 {"statement", entry.statement},
+                                 {"source", entry.source}});
+  }
+  // A target's text need not be valid UTF-8.
+  return json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace jmemcheck::cli

@@ -1,0 +1,27 @@
+// What a person sees: a summary on standard output, and while the run lasts a progress line on a terminal.
+#pragma once
+
+#include <string>
+
+#include "ci/cli/results/output_folder.hpp"
+
+namespace jmemcheck::cli {
+
+// One line of standard error that rewrites itself and goes with this object. It shows nothing in a log.
+class ProgressLine {
+ public:
+  ProgressLine();
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() { show(""); }
+
+  void show(std::string_view text) const;
+
+ private:
+  bool on_terminal_;
+};
+
+// With a folder, saves the counterexamples there and says how to replay them.
+void print_summary(const TargetResult& target, const OutputFolder* folder);
+
+}  // namespace jmemcheck::cli

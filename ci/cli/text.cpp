@@ -1,0 +1,46 @@
+#include "ci/cli/text.hpp"
+
+#include <fmt/core.h>
+
+namespace jmemcheck::cli {
+
+std::string one_line(std::string_view text) {
+  std::string line;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    line += (byte < ' ' && byte != '\t') || byte == 0x7f ? fmt::format("\\x{:02x}", byte) : std::string(1, c);
+  }
+  return line;
+}
+
+void print_error(std::string_view message) {
+  for (std::string_view prefix = "jmemcheck: "; !message.empty(); prefix = "") {
+    const std::string_view line = message.substr(0, message.find('\n'));
+    fmt::print(stderr, "{}{}\n", prefix, one_line(line));
+    message.remove_prefix(std::min(message.size(), line.size() + 1));
+  }
+}
+
+std::string shell_command(const std::vector<std::string>& words) {
+  constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:,@%";
+  std::string command;
+  for (const std::string& word : words) {
+    command += command.empty() ? "" : " ";
+    if (!word.empty() && word.find_first_not_of(plain) == std::string::npos) {
+      command += word;
+      continue;
+    }
+    command += '\'';
+    for (const char c : word) {
+      command += c == '\'' ? std::string(R"('\'')") : std::string(1, c);
+    }
+    command += '\'';
+  }
+  return command;
+}
+
+std::string with_commas(std::uint64_t number) {
+  return number < 1000 ? std::to_string(number) : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
+}
+
+}  // namespace jmemcheck::cli

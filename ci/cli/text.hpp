@@ -1,0 +1,23 @@
+// Keeps text from a user or a target text, wherever it is shown.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace jmemcheck::cli {
+
+// With each control character made visible, so that it neither breaks a line nor steers a terminal.
+std::string one_line(std::string_view text);
+
+// Writes a message of one or more lines to standard error, after the program's name.
+void print_error(std::string_view message);
+
+// A command line from which a POSIX shell gets exactly these words.
+std::string shell_command(const std::vector<std::string>& words);
+
+// "1,234,567".
+std::string with_commas(std::uint64_t number);
+
+}  // namespace jmemcheck::cli

@@ -1,0 +1,22 @@
+#include "properties/generators/move.hpp"
+
+namespace jmemcheck::generators {
+
+// Each is defined in its file of moves/.
+std::vector<Move> mutation_moves();
+std::vector<Move> collection_moves();
+std::vector<Move> array_limit_moves();
+std::vector<Move> exhaustion_moves();
+
+std::span<const Move> all_moves() {
+  static const std::vector<Move> moves = [] {
+    std::vector<Move> all;
+    for (const auto& group : {mutation_moves(), collection_moves(), array_limit_moves(), exhaustion_moves()}) {
+      all.insert(all.end(), group.begin(), group.end());
+    }
+    return all;
+  }();
+  return moves;
+}
+
+}  // namespace jmemcheck::generators

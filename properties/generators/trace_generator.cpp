@@ -1,0 +1,100 @@
+#include "properties/generators/trace_generator.hpp"
+
+#include <rapidcheck.h>
+
+#include <algorithm>
+
+#include "properties/generators/recipe.hpp"
+#include "properties/generators/trace_builder.hpp"
+#include "properties/shrinking/shrinkable_trace.hpp"
+
+namespace jmemcheck {
+namespace {
+
+using generators::Move;
+using generators::Recipe;
+
+// Draws values one after another from one RapidCheck generator state. Whole traces are shrunk, so these need not be.
+class Draw {
+ public:
+  explicit Draw(const rc::Random& random) : random_(random) {}
+
+  std::int64_t between(std::int64_t least, std::int64_t greatest) {
+    return rc::gen::inRange(least, greatest + 1)(random_.split(), rc::kNominalSize).value();
+  }
+  bool one_in(std::int64_t n) { return between(1, n) == 1; }
+  int one_of(std::initializer_list<int> choices) { return choices.begin()[between(0, std::ssize(choices) - 1)]; }
+
+  // Each doubling of `least` that stays within `greatest` is as likely as any other.
+  std::int64_t doubling(std::int64_t least, std::int64_t greatest) {
+    return least << between(
+               0, static_cast<std::int64_t>(std::bit_width(static_cast<std::uint64_t>(greatest / least))) - 1);
+  }
+
+ private:
+  rc::Random random_;
+};
+
+Settings draw_settings(Draw draw, const TargetTraits& traits) {
+  Settings settings;
+  std::int64_t heap = draw.doubling(traits.least_heap_bytes, traits.greatest_heap_bytes);
+  // Small heaps collect and run out most often for the time spent.
+  heap = std::min(heap, draw.doubling(traits.least_heap_bytes, traits.greatest_heap_bytes));
+  if (heap < traits.greatest_heap_bytes && draw.one_in(3)) {
+    heap += heap / 2;
+  }
+  settings.set(Setting::max_heap, heap);
+  if (traits.capabilities.has(Capability::heap_limit)) {
+    settings.set(Setting::initial_heap, draw.one_in(2) ? heap : std::max(traits.least_heap_bytes, heap / 4));
+  }
+  if (traits.capabilities.has(Capability::heap_tuning)) {
+    if (draw.one_in(2)) {
+      settings.set(Setting::young_size, draw.doubling(16 * kib, heap / 2));
+    }
+    if (draw.one_in(2)) {
+      settings.set(Setting::tenuring_age, draw.one_of({0, 0, 1, 1, 2, 3, 15}));
+    }
+    if (draw.one_in(2)) {
+      settings.set(Setting::tlab_size, draw.doubling(256, 4 * kib));
+    }
+  }
+  return settings;
+}
+
+Recipe draw_recipe(Draw draw, Settings settings, std::span<const Move* const> moves, const TargetTraits& traits) {
+  Recipe recipe{settings};
+  for (const Move* move : moves) {
+    recipe.mix.push_back({move, draw.one_of({0, 0, 1, 4, 4, 4, 15})});
+  }
+  recipe.slots = draw.one_of({generators::TraceBuilder::min_slots, 6, 8, 16, 24, slot_count});
+  recipe.classes = static_cast<int>(draw.between(1, 8));
+  recipe.steps = static_cast<int>(draw.one_in(4) ? draw.doubling(8, traits.longest_case_steps)
+                                                 : draw.between(8, traits.longest_case_steps));
+  recipe.seed = draw.between(0, std::int64_t{1} << 62);
+  return recipe;
+}
+
+}  // namespace
+
+TraceGenerator::TraceGenerator(const TargetTraits& traits, std::span<const Requirement> selection) : traits_(traits) {
+  for (const Move& move : generators::all_moves()) {
+    const bool serves = move.serves.empty() || std::ranges::find_first_of(move.serves, selection) != move.serves.end();
+    if (serves && traits.capabilities.has(move.needs)) {
+      moves_.push_back(&move);
+    }
+  }
+}
+
+Trace TraceGenerator::generate(std::uint64_t seed, std::uint64_t case_number) const {
+  const rc::Random for_settings({seed, 0, case_number / traits_.cases_per_configuration, 0});
+  const rc::Random for_case({seed, 1, case_number, 0});
+  return expand(draw_recipe(Draw(for_case), draw_settings(Draw(for_settings), traits_), moves_, traits_), traits_);
+}
+
+rc::Gen<Trace> TraceGenerator::gen() const {
+  return [generator = *this](rc::Random random, int /*size*/) {
+    return shrinkable_trace(generator.generate(random.next(), 0), default_shrink_budget);
+  };
+}
+
+}  // namespace jmemcheck

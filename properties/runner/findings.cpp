@@ -1,0 +1,105 @@
+#include "properties/runner/findings.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "model/contract/text/trace_text.hpp"
+#include "model/oracle/oracle.hpp"
+
+namespace jmemcheck {
+namespace {
+
+using nlohmann::json;
+
+bool would_keep(const Sightings& sightings, std::uint64_t case_number) {
+  return sightings.earliest.size() < Sightings::most_kept || case_number < sightings.earliest.back().case_number;
+}
+
+void keep(Sightings& sightings, Sighting sighting) {
+  auto& earliest = sightings.earliest;
+  earliest.insert(std::ranges::upper_bound(earliest, sighting.case_number, {}, &Sighting::case_number),
+                  std::move(sighting));
+  if (earliest.size() > Sightings::most_kept) {
+    earliest.pop_back();
+  }
+}
+
+json to_array(const Sighting& sighting) {
+  const Violation& v = sighting.violation;
+  return json::array({sighting.case_number, v.requirement.id(), v.symptom, v.summary, v.expected, v.observed, v.verdict,
+                      v.step, v.ends_case, format_trace(sighting.trace), sighting.output});
+}
+
+Sighting from_array(const json& a) {
+  return {a[0],
+          {Requirement::named(a[1].get<std::string>()), a[2], a[3], a[4], a[5], a[6], a[7], a[8]},
+          parse_trace(a[9].get<std::string>(), "a generated trace"),
+          a[10]};
+}
+
+}  // namespace
+
+Judgement Findings::record(std::uint64_t case_number, const Trace& trace, const TargetTraits& traits,
+                           const Execution& execution) {
+  Judgement judgement = model::judge(trace, traits, execution, tally);
+  ++cases;
+  if (judgement.abandoned_because) {
+    ++abandoned[*judgement.abandoned_because];
+  }
+  for (const Violation& violation : judgement.violations) {
+    Sightings& sightings = by_signature[violation.signature()];
+    ++sightings.count;
+    if (would_keep(sightings, case_number)) {
+      const bool with_output = violation.verdict != Verdict::fail;
+      keep(sightings, {case_number, violation, trace, std::string(with_output ? execution.output : "")});
+    }
+  }
+  return judgement;
+}
+
+void Findings::add(Findings other) {
+  tally.add(other.tally);
+  cases += other.cases;
+  for (auto& [signature, theirs] : other.by_signature) {
+    Sightings& ours = by_signature[signature];
+    ours.count += theirs.count;
+    for (Sighting& sighting : theirs.earliest) {
+      keep(ours, std::move(sighting));
+    }
+  }
+  for (const auto& [reason, count] : other.abandoned) {
+    abandoned[reason] += count;
+  }
+  if (error.empty()) {
+    error = std::move(other.error);
+  }
+}
+
+// CBOR, because a target's text need not be valid UTF-8.
+std::string Findings::serialise() const {
+  json sightings = json::object();
+  for (const auto& [signature, each] : by_signature) {
+    json& entry = sightings[signature] = {{"count", each.count}, {"earliest", json::array()}};
+    for (const Sighting& sighting : each.earliest) {
+      entry["earliest"].push_back(to_array(sighting));
+    }
+  }
+  std::string bytes;
+  json::to_cbor(json::array({tally.checks, tally.operations, cases, abandoned, error, sightings}), bytes);
+  return bytes;
+}
+
+Findings Findings::deserialise(std::string_view bytes) {
+  const json all = json::from_cbor(bytes);
+  Findings findings{{all[0], all[1]}, all[2], {}, all[3], all[4]};
+  for (const auto& [signature, entry] : all[5].items()) {
+    Sightings& sightings = findings.by_signature[signature];
+    sightings.count = entry["count"];
+    for (const json& sighting : entry["earliest"]) {
+      sightings.earliest.push_back(from_array(sighting));
+    }
+  }
+  return findings;
+}
+
+}  // namespace jmemcheck

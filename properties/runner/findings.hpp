@@ -1,0 +1,52 @@
+// What executing and judging cases on one target has brought to light so far.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "model/contract/observation.hpp"
+#include "model/contract/trace.hpp"
+#include "model/oracle/judgement.hpp"
+
+namespace jmemcheck {
+
+// One case in which a violation showed.
+struct Sighting {
+  std::uint64_t case_number;
+  Violation violation;
+  Trace trace;
+  // The tail of the target's output, where it crashed or hung.
+  std::string output;
+};
+
+struct Sightings {
+  static constexpr std::size_t most_kept = 3;
+
+  std::uint64_t count = 0;
+  // Those with the lowest case numbers, so that the result does not depend on how cases were spread over processes.
+  std::vector<Sighting> earliest;
+};
+
+struct Findings {
+  // Judges one execution and adds what it shows.
+  Judgement record(std::uint64_t case_number, const Trace& trace, const TargetTraits& traits,
+                   const Execution& execution);
+
+  void add(Findings other);
+
+  // For the way from a worker process to its parent.
+  std::string serialise() const;
+  static Findings deserialise(std::string_view bytes);
+
+  Tally tally;
+  std::uint64_t cases = 0;
+  std::map<std::string, Sightings> by_signature;
+  // How many cases were not judged to their end, by reason.
+  std::map<std::string, std::uint64_t> abandoned;
+  // Why the target could not go on, if so.
+  std::string error;
+};
+
+}  // namespace jmemcheck

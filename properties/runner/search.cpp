@@ -1,0 +1,147 @@
+#include "properties/runner/search.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <deque>
+#include <fstream>
+#include <sstream>
+
+#include "sut/targets/process/child_process.hpp"
+#include "sut/targets/process/interruption.hpp"
+#include "sut/targets/process/shared_memory.hpp"
+#include "sut/targets/process/temporary_directory.hpp"
+
+namespace jmemcheck {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using namespace std::chrono_literals;
+
+struct Board {
+  std::atomic<std::uint64_t> next_position;  // among the shard's cases
+  std::atomic<bool> stop;
+  std::atomic<std::uint64_t> cases;
+  std::atomic<std::uint64_t> operations;
+  std::atomic<std::uint64_t> failing_cases;
+};
+
+// Cases that share their settings stay in one shard, so that they can still share a process.
+std::uint64_t case_at(std::uint64_t position, Shard shard, const Target& target) {
+  const std::uint64_t group = target.description().traits.cases_per_configuration;
+  return (position / group * shard.count + shard.index - 1) * group + position % group;
+}
+
+class Worker {
+ public:
+  Worker(const Target& target, const SearchPlan& plan, Board& board, Clock::time_point start)
+      : target_(target), plan_(plan), board_(board), start_(start) {}
+
+  Findings run() && {
+    try {
+      while (run_batch()) {
+      }
+    } catch (const TargetError& error) {
+      findings_.error = error.what();
+      board_.stop = true;
+    } catch (const Interrupted&) {
+      board_.stop = true;
+    } catch (const Enough&) {
+      board_.stop = true;
+    }
+    return std::move(findings_);
+  }
+
+ private:
+  struct Enough {};
+
+  bool is_over() const { return board_.stop || (plan_.time && Clock::now() - start_ >= *plan_.time); }
+
+  bool run_batch() {
+    throw_if_interrupted();
+    const std::uint64_t size = target_.description().cases_per_batch;
+    const std::uint64_t first = board_.next_position.fetch_add(size);
+    std::vector<Trace> traces;
+    for (std::uint64_t i = 0; i < size && case_at(first + i, plan_.shard, target_) < plan_.cases; ++i) {
+      traces.push_back(plan_.make_case(case_at(first + i, plan_.shard, target_)));
+    }
+    target_.execute(traces, [&](std::size_t index, const Execution& execution) {
+      const Judgement judgement = record(case_at(first + index, plan_.shard, target_), traces[index], execution);
+      // The rest of the batch is done already, unless this case ended its process.
+      const bool rest_costs_time = execution.ending != Ending::completed;
+      if ((plan_.stop_at && std::ranges::any_of(judgement.violations, plan_.stop_at)) ||
+          (rest_costs_time && is_over())) {
+        throw Enough{};
+      }
+    });
+    return traces.size() == size && !is_over();
+  }
+
+  Judgement record(std::uint64_t case_number, const Trace& trace, const Execution& execution) {
+    const std::uint64_t before = findings_.tally.operations;
+    Judgement judgement = findings_.record(case_number, trace, target_.description().traits, execution);
+    ++board_.cases;
+    board_.operations += findings_.tally.operations - before;
+    board_.failing_cases += judgement.violations.empty() ? 0 : 1;
+    return judgement;
+  }
+
+  const Target& target_;
+  const SearchPlan& plan_;
+  Board& board_;
+  Clock::time_point start_;
+  Findings findings_;
+};
+
+void wait_for_all(std::deque<ChildProcess>& workers, const std::function<void()>& tick) {
+  try {
+    for (ChildProcess& worker : workers) {
+      while (!worker.wait_for(200ms)) {
+        tick();
+      }
+    }
+  } catch (const Interrupted&) {
+    for (ChildProcess& worker : workers) {
+      worker.stop(5s);
+    }
+  }
+}
+
+}  // namespace
+
+std::uint64_t cases_in_shard(const SearchPlan& plan, const Target& target) {
+  const std::uint64_t group = target.description().traits.cases_per_configuration;
+  const std::uint64_t whole_rounds = plan.cases / (group * plan.shard.count) * group;
+  const std::uint64_t next = case_at(whole_rounds, plan.shard, target);
+  return whole_rounds + (plan.cases > next ? std::min(group, plan.cases - next) : 0);
+}
+
+Findings search(const Target& target, const SearchPlan& plan, const std::function<void(const SearchProgress&)>& show) {
+  const SharedMemory<Board> board;
+  const TemporaryDirectory exchange;
+  const auto file_of = [&](std::size_t worker) { return exchange.path() / std::to_string(worker); };
+  const Clock::time_point start = Clock::now();
+
+  std::deque<ChildProcess> workers;
+  for (int i = 0; i < plan.jobs; ++i) {
+    const auto work = [&] {
+      const std::string bytes = Worker(target, plan, *board, start).run().serialise();
+      return std::ofstream(file_of(i), std::ios::binary) << bytes << std::flush ? 0 : 1;
+    };
+    workers.emplace_back(work, ChildOptions{.capture_output = false});
+  }
+  wait_for_all(workers, [&] { show({board->cases, board->operations, board->failing_cases}); });
+
+  Findings all;
+  for (std::size_t i = 0; i < workers.size(); ++i) {
+    if (workers[i].status() && workers[i].status()->succeeded()) {
+      std::ostringstream bytes;
+      bytes << std::ifstream(file_of(i), std::ios::binary).rdbuf();
+      all.add(Findings::deserialise(bytes.view()));
+    } else if (!interrupted()) {
+      all.error = "a worker process " + workers[i].status()->describe() + ", and its cases are lost";
+    }
+  }
+  return all;
+}
+
+}  // namespace jmemcheck

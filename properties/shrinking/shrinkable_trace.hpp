@@ -1,0 +1,24 @@
+// Presents the simplifications of a trace to RapidCheck.
+#pragma once
+
+#include <chrono>
+#include <functional>
+
+#include "model/contract/trace.hpp"
+
+namespace rc {
+template <typename T>
+class Shrinkable;
+}
+
+namespace jmemcheck {
+
+inline constexpr std::chrono::milliseconds default_shrink_budget = std::chrono::seconds(20);
+
+// The budget starts with the first shrink that is asked for. Once it is spent there are no more.
+rc::Shrinkable<Trace> shrinkable_trace(Trace trace, std::chrono::milliseconds budget);
+
+// The simplest trace found for which `still_fails` holds; that is the last one for which it did.
+Trace shrink(Trace trace, std::chrono::milliseconds budget, const std::function<bool(const Trace&)>& still_fails);
+
+}  // namespace jmemcheck

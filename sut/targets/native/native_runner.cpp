@@ -1,0 +1,25 @@
+#include "sut/targets/native/native_runner.hpp"
+
+#include "sut/targets/in_process/arrays.hpp"
+#include "sut/targets/in_process/control.hpp"
+#include "sut/targets/in_process/heap.hpp"
+#include "sut/targets/in_process/objects.hpp"
+#include "sut/targets/native/native_memory.hpp"
+
+namespace jmemcheck::native {
+
+void run_trace(const Trace& trace, const jmem::Config& preset, in_process::ObservationWriter& writer) {
+  using Machine = in_process::Machine<NativeMemory>;
+  static const std::vector<Machine::Handler> handlers = [] {
+    std::vector<Machine::Handler> all;
+    in_process::add_handlers<NativeMemory>(all, op::ControlOperations{});
+    in_process::add_handlers<NativeMemory>(all, op::ObjectOperations{});
+    in_process::add_handlers<NativeMemory>(all, op::ArrayOperations{});
+    in_process::add_handlers<NativeMemory>(all, op::HeapOperations{});
+    return all;
+  }();
+  NativeMemory memory(trace, preset);
+  Machine(trace, memory, writer, handlers).run(trace.operations);
+}
+
+}  // namespace jmemcheck::native

@@ -1,0 +1,78 @@
+#include "sut/targets/registry/native_targets.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include "model/contract/text/nearest.hpp"
+#include "sut/targets/in_process/forked_target.hpp"
+#include "sut/targets/native/native_runner.hpp"
+#include "sut/targets/registry/installation.hpp"
+
+namespace jmemcheck {
+namespace {
+
+TargetDescription describe_native() {
+  using enum Capability;
+  return {.version = "jmem " JMEMCHECK_VERSION,
+          .traits = {.capabilities = {objects, multi_arrays, cloning, identity_hashes, heap_limit, heap_tuning},
+                     .least_heap_bytes = jmem::Config::kSmallestHeapBytes,
+                     .greatest_heap_bytes = 4 * mib},
+          .default_cases = 4096,
+          .cases_per_batch = 32};
+}
+
+template <class Entry>
+const Entry& require_named(std::span<const Entry> entries, std::string_view name, std::string_view what) {
+  const Entry& closest = nearest_named(name, entries);
+  if (closest.name != name) {
+    throw TargetError(fmt::format("there is no {} '{}'; did you mean '{}'?", what, name, closest.name));
+  }
+  return closest;
+}
+
+// The module stays loaded, because its faults are views into it.
+const PlantedFaultModule& fault_module() {
+  static const PlantedFaultModule* const module = [] {
+    const std::filesystem::path file = installation_prefix() / "lib/jmemcheck/planted_faults.so";
+    void* const handle = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
+    void* const entry = handle == nullptr ? nullptr : dlsym(handle, PlantedFaultModule::symbol);
+    if (entry == nullptr) {
+      throw TargetError(fmt::format("cannot load the runtime with planted faults: {}", dlerror()));
+    }
+    return reinterpret_cast<const PlantedFaultModule* (*)()>(entry)();
+  }();
+  return *module;
+}
+
+}  // namespace
+
+std::span<const NativePreset> native_presets() {
+  static constexpr NativePreset presets[] = {
+      {"default", "generational and compacting, with thread-local allocation buffers", [](jmem::Config&) {}},
+      {"no-tlab", "every allocation is a compare-and-swap on eden", [](jmem::Config& c) { c.use_tlabs = false; }},
+  };
+  return presets;
+}
+
+std::unique_ptr<Target> open_native_target(std::string_view preset_name, const Deadlines& deadlines) {
+  jmem::Config config;
+  require_named(native_presets(), preset_name, "native preset").configure(config);
+  const auto run = [config](const Trace& trace, in_process::ObservationWriter& writer) {
+    native::run_trace(trace, config, writer);
+  };
+  return std::make_unique<in_process::ForkedTarget>(describe_native(), run, deadlines);
+}
+
+std::span<const PlantedFault> planted_faults() { return fault_module().faults; }
+
+std::unique_ptr<Target> open_faulty_target(std::string_view fault_name, const Deadlines& deadlines) {
+  const PlantedFault& fault = require_named(planted_faults(), fault_name, "planted fault");
+  TargetDescription description = describe_native();
+  description.version += fmt::format(" with the planted fault {}", fault.name);
+  const auto run = [&fault](const Trace& trace, in_process::ObservationWriter& writer) {
+    fault_module().run_trace(trace, fault, writer);
+  };
+  return std::make_unique<in_process::ForkedTarget>(std::move(description), run, deadlines);
+}
+
+}  // namespace jmemcheck
