@@ -40,6 +40,7 @@ constexpr std::pair<Capability, std::string_view> capability_names[] = {
     {Capability::references, "references"},
     {Capability::reachability_fence, "reachability_fence"},
     {Capability::finalisation, "finalisation"},
+    {Capability::explicit_collection, "explicit_collection"},
     {Capability::direct_memory, "direct_memory"},
     {Capability::direct_limit, "direct_limit"},
     {Capability::hotspot_conventions, "hotspot_conventions"},

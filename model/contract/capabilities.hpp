@@ -43,6 +43,7 @@ enum class Capability : std::uint8_t {
   references,
   reachability_fence,
   finalisation,
+  explicit_collection,  // no option has turned System.gc off or weakened it
   direct_memory,
   direct_limit,         // takes the setting max_direct_memory
   hotspot_conventions,  // claims HotSpot's messages and limits, so HOTSPOT requirements can be checked

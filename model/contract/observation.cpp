@@ -19,7 +19,7 @@ std::string describe_reference(Word word) {
     return "null";
   }
   const ReferenceView view = ReferenceView::decode(word);
-  std::string text = is_nameable(view.type) ? name_of(view.type) : "object of an unknown class";
+  std::string text = is_nameable(view.type) ? name_of(view.type) : "object of a foreign class";
   if (const std::size_t bracket = text.find('['); bracket != std::string::npos) {
     text.insert(bracket + 1, std::to_string(view.length));
   }

@@ -58,6 +58,8 @@ class Type {
   std::uint16_t code_ = 0;
 };
 
+// Of the objects that other memory areas put in slots, such as references. Operations on objects see no field in them.
+inline constexpr Type foreign_type = Type::from_code(Type::foreign_code);
 inline constexpr Type object_array = Type::array_of(Kind::reference);
 
 // "C3" or "int[][]".

@@ -15,7 +15,7 @@ struct New {
   ClassType type;
 };
 
-// Object.clone. Inapplicable to null. Observes the new reference.
+// Object.clone. Inapplicable to null and to the foreign type. Observes the new reference.
 struct Clone {
   static constexpr std::string_view name = "clone";
   static constexpr CapabilitySet needs{Capability::cloning};

@@ -70,6 +70,7 @@ struct FillHeapRule {
     op.count.value = take_progress(judge, op.count.value);
     apply(op, state);
     if (judge.seen().outcome == Outcome::out_of_memory) {
+      state.note_refusal(each(op, state));
       judge_exhaustion(judge, each(op, state));
     }
     if (wanted.least_bytes > state.heap_ceiling_bytes()) {

@@ -22,7 +22,9 @@ struct NewRule {
 
 struct CloneRule {
   using Op = op::Clone;
-  static bool applies(const Op& op, const State& state) { return state.graph.find(op.from) != nullptr; }
+  static bool applies(const Op& op, const State& state) {
+    return state.graph.find(op.from) != nullptr && state.graph[op.from].type != foreign_type;
+  }
   static Requirement at_stake(const Op& op, const State& state) {
     const Object& original = state.graph[op.from];
     return state.has_room_for(state.footprint(original.type, original.array_length())) ? Requirement("OBJ-09")

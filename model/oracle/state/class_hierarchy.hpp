@@ -19,15 +19,15 @@ class ClassHierarchy {
 
   explicit ClassHierarchy(std::span<const ClassShape> shapes);
 
-  std::span<const Field> fields(Type type) const { return classes_[type.class_index()].fields; }
+  std::span<const Field> fields(Type type) const { return class_of(type).fields; }
   std::int64_t cell_of(FieldId field) const { return classes_[field.class_index].inherited_fields + field.position; }
 
-  std::int64_t least_field_bits(Type type) const { return classes_[type.class_index()].least_field_bits; }
+  std::int64_t least_field_bits(Type type) const { return class_of(type).least_field_bits; }
 
   bool has_field(Type type, FieldId field) const {
-    return !type.is_array() && classes_[type.class_index()].ancestors[field.class_index];
+    return !type.is_array() && class_of(type).ancestors[field.class_index];
   }
-  bool is_cloneable(Type type) const { return type.is_array() || classes_[type.class_index()].cloneable; }
+  bool is_cloneable(Type type) const { return type.is_array() || class_of(type).cloneable; }
 
  private:
   struct Class {
@@ -38,7 +38,10 @@ class ClassHierarchy {
     bool cloneable = false;
   };
 
+  const Class& class_of(Type type) const { return type == foreign_type ? foreign_ : classes_[type.class_index()]; }
+
   std::vector<Class> classes_;
+  Class foreign_;
 };
 
 }  // namespace jmemcheck::model

@@ -29,12 +29,7 @@ void ObjectGraph::for_each_reachable(std::span<const ObjectId> roots,
     const Object& object = (*this)[pending.back()];
     pending.pop_back();
     visit(object);
-    // A run that spans fields of several kinds is a run of zeros, so its last cell speaks for it.
-    for (const Cells::Run& run : object.cells.runs()) {
-      if (kind_at(object, run.end - 1) == Kind::reference) {
-        reach(object_in(run.cell));
-      }
-    }
+    for_each_target(object, reach);
   }
 }
 

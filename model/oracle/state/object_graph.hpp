@@ -49,6 +49,10 @@ class ObjectGraph {
   Object& operator[](ObjectId id) { return objects_[static_cast<std::size_t>(id)]; }
   const Object& operator[](ObjectId id) const { return objects_[static_cast<std::size_t>(id)]; }
 
+  // One more than the greatest ObjectId.
+  std::size_t size() const { return objects_.size(); }
+
+  std::span<const ObjectId> slots() const { return slots_; }
   ObjectId id_in(Slot slot) const { return slots_[slot.index]; }
   // Null if the slot is.
   const Object* find(Slot slot) const { return id_in(slot) == ObjectId::null ? nullptr : &(*this)[id_in(slot)]; }
@@ -79,6 +83,17 @@ class ObjectGraph {
     const Object& object = (*this)[id];
     const int slot = object.holders == 0 ? ReferenceView::no_slot : std::countr_zero(object.holders);
     return ReferenceView{object.type, static_cast<std::int32_t>(object.array_length()), slot}.encode();
+  }
+
+  // Calls `visit(ObjectId)` for what the object's cells refer to, null left out.
+  template <class Visit>
+  void for_each_target(const Object& object, Visit visit) const {
+    // A run that spans fields of several kinds is a run of zeros, so its last cell speaks for it.
+    for (const Cells::Run& run : object.cells.runs()) {
+      if (run.cell.value != 0 && kind_at(object, run.end - 1) == Kind::reference) {
+        visit(object_in(run.cell));
+      }
+    }
   }
 
   // Visits once each object that a slot or one of the further roots leads to.

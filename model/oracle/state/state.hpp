@@ -20,6 +20,8 @@ struct AreaState {
   virtual ~AreaState() = default;
   // The objects that the area keeps alive.
   virtual void add_roots(std::vector<ObjectId>& /*roots*/) const {}
+  // Whether every one of them is strongly reachable in any VM, so that a weak reference to it must not be cleared.
+  virtual bool has_certain_roots() const { return false; }
   // What the area takes on the heap beside the objects of the graph.
   virtual Footprint heap_footprint() const { return {}; }
 };
@@ -58,6 +60,11 @@ struct State {
   // The heap limit, rounded up as far as a VM may round it.
   std::int64_t heap_ceiling_bytes() const;
 
+  // The heap has refused a request. A VM may refuse a huge one without collecting, so only a modest one counts.
+  void note_refusal(Footprint request) {
+    heap_refusals += request.least_bytes <= settings.max_heap_bytes() / 2 ? 1 : 0;
+  }
+
   // The requirement that a wrong value in the cell would break.
   Requirement blame(const Object& object, Kind kind, const Cell& held) const;
 
@@ -72,6 +79,7 @@ struct State {
   // How many times the target has given evidence of a collection, and that count as of the last full one.
   std::uint32_t collections = 0;
   std::uint32_t collections_at_last_full = 0;
+  std::int64_t heap_refusals = 0;
 };
 
 }  // namespace jmemcheck::model

@@ -13,8 +13,9 @@ void execute(const op::New& op, Machine<Memory>& machine) {
 
 template <class Memory>
 void execute(const op::Clone& op, Machine<Memory>& machine) {
-  if (machine.applicable(machine[op.from] != typename Memory::Ref{})) {
-    machine.yield(op.to, machine.memory.clone(machine[op.from]));
+  const auto original = machine[op.from];
+  if (machine.applicable(original != typename Memory::Ref{} && machine.memory.type_of(original) != foreign_type)) {
+    machine.yield(op.to, machine.memory.clone(original));
   }
 }
 

@@ -56,7 +56,7 @@ final class ObjectOperations extends Operations {
   }
 
   private static int copy(Executor x, int to, Object original) throws CloneNotSupportedException {
-    if (original == null) {
+    if (original == null || Slots.typeOf(original) == Wire.FOREIGN_TYPE) {
       return Outcome.INAPPLICABLE;
     }
     if (original instanceof Instance) {
