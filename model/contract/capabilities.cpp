@@ -24,6 +24,8 @@ constexpr std::pair<Capability, std::string_view> capability_names[] = {
     {Capability::stack_limit, "stack_limit"},
     {Capability::stack_traces, "stack_traces"},
     {Capability::native_frames, "native_frames"},
+    {Capability::fixed_stacks, "fixed_stacks"},
+    {Capability::merged_stacks, "merged_stacks"},
     {Capability::threads, "threads"},
     {Capability::thread_limit, "thread_limit"},
     {Capability::monitors, "monitors"},

@@ -27,6 +27,8 @@ enum class Capability : std::uint8_t {
   stack_limit,  // takes the setting stack_size
   stack_traces,
   native_frames,
+  fixed_stacks,   // a stack has all its memory from the start
+  merged_stacks,  // native frames count against the limit of the Java frames
   threads,
   thread_limit,  // can be kept from creating a thread
   monitors,
@@ -97,6 +99,13 @@ struct TargetTraits {
 
   // The most ordinary steps in a case. The more a collection costs, the more should come between two.
   int longest_case_steps = 4096;
+
+  // The range of stack sizes worth generating. The least also bounds what the target keeps of a stack for itself.
+  std::int64_t least_stack_bytes = 0;
+  std::int64_t greatest_stack_bytes = 0;
+
+  // After so many calls, the target may be expected to have optimised a method.
+  std::int64_t hot_rounds = 1;
 };
 
 }  // namespace jmemcheck

@@ -28,7 +28,15 @@ Judgement Judge::judge_trace() && {
 }
 
 void Judge::judge_block(std::span<const Operation> block) {
+  // A body follows its operation directly.
+  const bool is_body = block.data() != trace_.operations.data();
+  if (is_body) {
+    enclosing_.push_back(block.data() - 1);
+  }
   for_each_outermost(block, [this](const Operation& operation) { rules_[operation.code].judge(operation, *this); });
+  if (is_body) {
+    enclosing_.pop_back();
+  }
 }
 
 void Judge::judge_further_round(std::span<const Operation> block) {

@@ -23,6 +23,10 @@ class Judge {
   void judge_further_round(std::span<const Operation> block);
 
   State& state() { return state_; }
+  const State& state() const { return state_; }
+
+  // The operations whose bodies are being judged, the outermost first.
+  std::span<const Operation* const> enclosing() const { return enclosing_; }
 
   // Makes the next record the current observation, on behalf of `operation`. If the target never got that far,
   // this ends the case with a crash or a timeout of the requirement at stake.
@@ -104,6 +108,7 @@ class Judge {
 
   std::span<const Word> stream_;
   const Operation* operation_ = nullptr;
+  std::vector<const Operation*> enclosing_;
   // Its values are those not yet taken.
   Observation seen_{};
   int further_rounds_ = 0;
