@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <csignal>
+#include <ctime>
 
 #include "sut/targets/process/descriptor.hpp"
 
@@ -12,6 +14,22 @@ namespace {
 constexpr std::array interrupting_signals{SIGINT, SIGTERM, SIGHUP};
 
 volatile std::sig_atomic_t signal_arrived = 0;
+std::atomic<std::int64_t> arrival_nanoseconds = 0;
+static_assert(std::atomic<std::int64_t>::is_always_lock_free);
+
+// One request often comes as two signals: `timeout` sends one to the process and one to its group.
+void on_signal(int signal) {
+  timespec time{};
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  const std::int64_t now = time.tv_sec * std::nano::den + time.tv_nsec;
+  if (signal_arrived == 0) {
+    arrival_nanoseconds = now;
+    signal_arrived = 1;
+  } else if (now - arrival_nanoseconds > std::nano::den) {
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+  }
+}
 
 }  // namespace
 
@@ -20,8 +38,8 @@ void catch_interruptions() {
     struct sigaction action{};
     sigaction(signal, nullptr, &action);
     if (action.sa_handler != SIG_IGN) {
-      action.sa_handler = [](int) { signal_arrived = 1; };
-      action.sa_flags = SA_RESTART | SA_RESETHAND;
+      action.sa_handler = on_signal;
+      action.sa_flags = SA_RESTART;
       sigaction(signal, &action, nullptr);
     }
   }

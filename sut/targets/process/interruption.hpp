@@ -15,7 +15,7 @@ class Interrupted : public std::runtime_error {
   Interrupted() : std::runtime_error("interrupted") {}
 };
 
-// From now on the first such signal makes every wait throw, for good. The same signal again ends the process.
+// From now on the first such signal makes every wait throw, for good. Another, over a second later, ends the process.
 // A signal that is being ignored, as under nohup, stays ignored. Forked children inherit all this.
 void catch_interruptions();
 

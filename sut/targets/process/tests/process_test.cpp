@@ -130,6 +130,20 @@ TEST(Interruption, UnwindsAWaitSoThatFilesAreRemoved) {
   EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
 }
 
+TEST(Interruption, TakesTwoSignalsInQuickSuccessionAsOne) {
+  ChildProcess child([] {
+    catch_interruptions();
+    raise(SIGTERM);
+    raise(SIGTERM);
+    std::puts(interrupted() ? "interrupted" : "unaware");
+    std::fflush(stdout);
+    std::this_thread::sleep_for(1100ms);
+    return raise(SIGTERM);
+  });
+  EXPECT_EQ(child.wait().signal, SIGTERM);
+  EXPECT_EQ(child.output(), "interrupted\n");
+}
+
 TEST(Watch, TellsTheEndingsApart) {
   const auto watched = [](const std::function<int()>& body, const std::function<Progress()>& progress) {
     ChildProcess child(body);
