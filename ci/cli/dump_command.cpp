@@ -9,6 +9,8 @@
 #include <system_error>
 
 #include "ci/cli/dump/analysis_output.hpp"
+#include "ci/cli/python_reports.hpp"
+#include "ci/cli/text.hpp"
 
 namespace jmemcheck::cli {
 namespace {
@@ -27,7 +29,8 @@ ExitStatus write_files(const std::filesystem::path& folder, const std::string& j
   const std::filesystem::path json_file = folder / "heap-dump.json";
   if (!(std::ofstream(json_file) << json << std::flush))
     throw std::system_error(errno, std::generic_category(), json_file.string());
-  return ExitStatus::success;
+  const bool has_page = run_python_module("jmemcheck_reports.heap_dump", {json_file, folder / "heap-dump.html"});
+  return has_page ? ExitStatus::success : ExitStatus::impossible;
 }
 
 }  // namespace
@@ -39,9 +42,9 @@ ExitStatus dump_command(const DumpOptions& options) {
   if (options.json) {
     fmt::print("{}", json);
   } else {
-    print_analysis(options.file, analysis);
+    print_analysis(one_line(options.file), analysis);
   }
-  return options.out ? write_files(*options.out, json) : ExitStatus::success;
+  return options.out ? write_files(std::filesystem::absolute(*options.out), json) : ExitStatus::success;
 }
 
 }  // namespace jmemcheck::cli

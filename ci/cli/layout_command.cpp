@@ -8,6 +8,7 @@
 #include <unordered_set>
 
 #include "ci/cli/layout/class_hierarchy.hpp"
+#include "ci/cli/text.hpp"
 #include "jmem/class_file/modified_utf8.hpp"
 #include "model/layout/type_names.hpp"
 
@@ -118,15 +119,14 @@ ExitStatus layout_command(const LayoutOptions& options) {
   }
   std::vector<std::string> ignored_flags;
   const layout::VmLayout vm = layout::hotspot_layout(release, options.vm_flags, &ignored_flags);
-  for (const std::string& flag : ignored_flags)
-    fmt::print(stderr, "jmemcheck: {} is not a layout flag, and is ignored\n", flag);
+  for (const std::string& flag : ignored_flags) print_error(flag + " is not a layout flag, and is ignored");
 
   ExitStatus status = ExitStatus::success;
   const auto attempt = [&](const auto& step) {
     try {
       step();
     } catch (const std::runtime_error& error) {
-      fmt::print(stderr, "jmemcheck: {}\n", error.what());
+      print_error(error.what());
       status = ExitStatus::impossible;
     }
   };

@@ -153,7 +153,7 @@ class CommandLine {
     DumpOptions* options = on_parsed(command, dump_command);
     command->add_option("FILE", options->file, "An HPROF file, plain or gzip")->required();
     command->add_flag("--json", options->json, "Print JSON");
-    command->add_option("--out", options->out, "Also write heap-dump.json to this folder");
+    command->add_option("--out", options->out, "Also write heap-dump.json and heap-dump.html to this folder");
   }
 
   std::vector<std::string> words_;

@@ -92,6 +92,10 @@ def test_page_has_the_treemap_and_keeps_names_as_text(exhaust, tmp_path):
     assert result.returncode == 0, result.stderr
     assert r'Exhaust."><b>\u001b\xff!' in result.stdout
     assert json.loads((tmp_path / "out/heap-dump.json").read_text()) == analyse(file)
+    page = (tmp_path / "out/heap-dump.html").read_text()
+    assert "<b>" not in page
+    width, height = re.search(r'href="#holder-1" style="[^"]*width: ([\d.]+)%; height: ([\d.]+)%', page).groups()
+    assert float(width) * float(height) / 100 > 90
     file.unlink()
 
 
