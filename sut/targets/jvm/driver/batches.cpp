@@ -1,7 +1,9 @@
 #include "sut/targets/jvm/driver/batches.hpp"
 
+#include <algorithm>
 #include <limits>
 
+#include "model/contract/operations/heap.hpp"
 #include "sut/targets/jvm/wire/request.hpp"
 
 namespace jmemcheck::jvm {
@@ -11,13 +13,25 @@ namespace {
 // shrunk or replayed, and so likely to die.
 constexpr ExactRange exact_when_alone{0, 4096};
 
+// Bounds what earlier cases can leave behind, such as classes in a VM that unloads none.
+constexpr std::size_t most_cases_per_process = 256;
+
+Trace with_collections_on_request(Trace trace) {
+  std::ranges::replace(trace.operations, Operation::of(op::CollectYoung{}), Operation::of(op::CollectFull{}));
+  return trace;
+}
+
 // Runs traces of equal settings in one process. The reply's counts leave the rehearsal out.
 ProbeRun run_together(const Vm& vm, std::span<const Trace> traces, ExactRange exact,
                       const ReplyDecoder::CaseReceiver& receive) {
   Request request;
   request.add_case(vm.rehearsal);
   for (const Trace& trace : traces) {
-    request.add_case(trace, exact);
+    if (vm.collects) {
+      request.add_case(trace, exact);
+    } else {
+      request.add_case(with_collections_on_request(trace), exact);
+    }
   }
   ProbeRun run = vm.launcher.run(traces.front().settings, std::move(request).finish(), 1 + traces.size(),
                                  [&](std::size_t index, std::span<const Word> observations) {
@@ -59,7 +73,7 @@ ProbeRun locate_death(const Vm& vm, const Trace& trace, ProbeRun first) {
 void execute_cases(const Vm& vm, std::span<const Trace> traces, const Target::Receiver& receive) {
   for (std::size_t next = 0; next < traces.size();) {
     std::size_t count = 1;
-    while (next + count < traces.size() && count < vm.cases_per_process &&
+    while (next + count < traces.size() && vm.collects && count < most_cases_per_process &&
            traces[next + count].settings == traces[next].settings) {
       ++count;
     }

@@ -10,8 +10,8 @@ struct Vm {
   Launcher launcher;
   // Runs first in every process, unobserved.
   Trace rehearsal;
-  // Bounds what earlier cases can leave behind, such as classes in a VM that unloads none.
-  std::size_t cases_per_process = 256;
+  // Where garbage never goes, only a new process gives a case a fresh state, and none is made to force a collection.
+  bool collects = true;
 };
 
 // As Target::execute.

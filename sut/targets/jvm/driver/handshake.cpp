@@ -32,6 +32,19 @@ std::optional<ProbeRun> try_to_start(const Launcher& launcher, const Settings& s
   }
 }
 
+// The run, and whether it noticed a collection.
+std::pair<ProbeRun, bool> try_to_collect(const Launcher& launcher, const Operation& collection) {
+  Request request;
+  request.add_case({.operations = std::vector(3, collection)});
+  bool collected = false;
+  ProbeRun run = launcher.run(least_settings(), std::move(request).finish(), 1, [&](std::size_t, auto observations) {
+    while (const std::optional<Observation> seen = take_observation(observations)) {
+      collected |= seen->collected;
+    }
+  });
+  return {std::move(run), collected};
+}
+
 // Names and versions can be anything. Only HotSpot answers this flag with the limit under its internal name.
 bool is_hotspot(Launcher launcher) {
   launcher.add_flag("-XX:+PrintCommandLineFlags");
@@ -112,21 +125,11 @@ TargetTraits traits_for(CapabilitySet capabilities, std::int64_t used_bytes) {
 }  // namespace
 
 TargetDescription shake_hands(Vm& vm) {
-  Request request;
-  request.add_case({.operations = std::vector(3, Operation::of(op::CollectFull{}))});
-  bool collects = false;
-  const ProbeRun first = vm.launcher.run(least_settings(), std::move(request).finish(), 1,
-                                         [&](std::size_t, std::span<const Word> observations) {
-                                           const std::optional<Observation> seen = take_observation(observations);
-                                           collects = seen && seen->collected;
-                                         });
+  const auto [first, collects_on_request] = try_to_collect(vm.launcher, Operation::of(op::CollectFull{}));
   if (first.reply.gave_up) {
     throw TargetError("the JVM cannot set up a case; it printed:\n" + first.output);
   }
-  // Where garbage may never go, only a new process gives a case a fresh state.
-  if (!collects) {
-    vm.cases_per_process = 1;
-  }
+  vm.collects = collects_on_request || try_to_collect(vm.launcher, Operation::of(op::CollectYoung{})).second;
 
   CapabilitySet capabilities;
   if (is_hotspot(vm.launcher)) {

@@ -99,6 +99,16 @@ TEST(JvmBatches, LoseOneCaseToACrashAndLeaveNoFiles) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(mock.folder()), {}), 1);
 }
 
+TEST(JvmBatches, SpareAVmThatNeverCollects) {
+  const Trace trace = trace_of("collect_young\nnew_array s0 byte[] 9000000");
+  const JvmOptions epsilon{.launcher = {"java", "-XX:+UnlockExperimentalVMOptions", "-XX:+UseEpsilonGC"}};
+  for (const Result& result : run_all(*open_jvm_target(epsilon), {trace, trace})) {
+    EXPECT_THAT(result.records, ElementsAre("", "byte[]:9000000")) << result.cause;
+  }
+  EXPECT_THAT(run_one(*open_jvm_target({.launcher = {"java", "-XX:+DisableExplicitGC"}}), "collect_young").collected,
+              ElementsAre(true));
+}
+
 TEST(JvmBatches, LoseOneCaseToAHang) {
   const JvmOptions options{.launcher = {"java", "-XX:OnOutOfMemoryError=sleep 60"}, .deadlines = {.silence = 2s}};
   expect_middle_case_lost(run_all(*open_jvm_target(options), batch_with_exhaustion()), Ending::hung,
