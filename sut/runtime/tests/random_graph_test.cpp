@@ -28,6 +28,7 @@ class MirroredGraph {
   void compare() {
     std::map<const Mirror*, Ref> seen;
     std::vector<std::pair<const Mirror*, Ref>> pending;
+    pending.reserve(kRoots);
     for (std::size_t i = 0; i < kRoots; ++i) pending.emplace_back(mirror_roots_[i], roots_[i]);
     while (!pending.empty()) {
       const auto [mirror, object] = pending.back();
