@@ -21,7 +21,9 @@ TEST(SizingPolicy, EdenLeavesTheCacheOnlyWhileThatSavesCopying) {
   EXPECT_EQ(eden_kib_after(policy, 10, 20), 48 * 1024);
   EXPECT_EQ(eden_kib_after(policy, 10, 0), 512);
   EXPECT_EQ(eden_kib_after(policy, 20, 90), 4 * 1024);
+  EXPECT_EQ(policy.tenuring_age(), 0);
   EXPECT_EQ(eden_kib_after(policy, 200, 20), 48 * 1024);
+  EXPECT_EQ(policy.tenuring_age(), 2);
 }
 
 }  // namespace

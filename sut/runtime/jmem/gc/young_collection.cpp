@@ -14,6 +14,7 @@ class Evacuator {
         condemned_{std::min(heap.map().eden.start, heap.survivor().reserved().start),
                    std::max(heap.map().eden.end, heap.survivor().reserved().end)},
         young_start_(heap.young_start()),
+        tenuring_age_(heap.policy().tenuring_age()),
         survivor_free_(heap.reserve_survivor().reserved()),
         old_top_(heap.old().used().end),
         stack_bottom_(heap.table<Ref>(heap.map().work_stack)),
@@ -73,7 +74,7 @@ class Evacuator {
     const std::size_t size_words = memory_.size_words(object, layout);
     MarkWord mark = header.mark;
     Ref copy;
-    if (mark.age() < config_->tenuring_age && size_words <= survivor_free_.size_words()) {
+    if (mark.age() < tenuring_age_ && size_words <= survivor_free_.size_words()) {
       copy = ref_at(std::exchange(survivor_free_.start, survivor_free_.start + size_words));
       mark = mark.with_age(mark.age() + 1);
     } else {
@@ -99,12 +100,13 @@ class Evacuator {
   ObjectMemory memory_;
   WordRange condemned_;
   Ref young_start_;
+  unsigned tenuring_age_;
   WordRange survivor_free_;
   std::size_t old_top_;
   Ref* stack_bottom_;
   Ref* stack_top_;
   std::size_t copied_objects_ = 0;
-  const Config* config_;
+  [[maybe_unused]] const Config* config_;
   RememberedSet* remembered_;
 };
 

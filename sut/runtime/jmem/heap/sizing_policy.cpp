@@ -39,6 +39,7 @@ SizingPolicy::SizingPolicy(const Config& resolved)
       max_words_(resolved.max_heap_bytes / kWordBytes),
       smallest_eden_words_(std::min(kNearCacheEdenBytes, resolved.eden_limit_bytes()) / kWordBytes),
       largest_eden_words_(resolved.eden_limit_bytes() / kWordBytes),
+      tenuring_age_(resolved.tenuring_age),
       committed_words_(initial_words_),
       eden_words_(smallest_eden_words_),
       full_collection_margin_words_(committed_words_ / kMarginFraction) {}
@@ -54,10 +55,10 @@ Allowance SizingPolicy::allowance(std::size_t used_words, std::size_t young_word
 void SizingPolicy::adapt_to_young_collection(const YoungWork& work) {
   const std::size_t cost = estimated_nanoseconds(work);
   words_before_growing_ = saturating_sub(words_before_growing_, work.eden_words);
-  const std::size_t far_cache_words = std::min(kFarCacheEdenBytes / kWordBytes, largest_eden_words_);
+  const std::size_t far_cache_words = kFarCacheEdenBytes / kWordBytes;
 
-  if (eden_words_ == largest_eden_words_ && 2 * work.copied_words > work.eden_words) {
-    // Most objects outlive even the largest eden, so they may as well be copied while they are in the cache.
+  if (eden_words_ == largest_eden_words_ && eden_words_ > far_cache_words && 2 * work.copied_words > work.eden_words) {
+    // Most objects outlive even the largest eden, so they may as well be promoted while they are in the cache.
     eden_words_ = far_cache_words;
     words_before_growing_ = kEdensBeforeGrowingAgain * largest_eden_words_;
   } else if (cost * kGrowBelowWordsPerNanosecond > eden_words_) {

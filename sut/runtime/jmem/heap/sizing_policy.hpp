@@ -42,6 +42,9 @@ class SizingPolicy {
   // the cache saves.
   void adapt_to_young_collection(const YoungWork& work);
 
+  // The configured age, or 0 while ageing would only copy long-lived objects more often.
+  unsigned tenuring_age() const { return words_before_growing_ > 0 ? 0 : tenuring_age_; }
+
   // Grows or shrinks the heap. `needed_words` is what is live, plus the request that is waiting if it can be met.
   void adapt_to_full_collection(std::size_t needed_words);
 
@@ -50,6 +53,7 @@ class SizingPolicy {
   const std::size_t max_words_;
   const std::size_t smallest_eden_words_;
   const std::size_t largest_eden_words_;
+  const unsigned tenuring_age_;
   std::size_t committed_words_;
   std::size_t eden_words_;
   std::size_t words_before_growing_ = 0;
