@@ -24,7 +24,7 @@ class AreaStore {
   // Area is constructed from `owner` if it can be, and else from nothing.
   template <class Area, class Owner>
   Area& get([[maybe_unused]] Owner& owner) {
-    static const std::size_t index = type_count_++;
+    const std::size_t index = index_of<Area>();
     if (index >= by_type_.size() || by_type_[index] == nullptr) [[unlikely]] {
       if constexpr (std::is_constructible_v<Area, Owner&>) {
         areas_.push_back(std::make_unique<Area>(owner));
@@ -41,6 +41,13 @@ class AreaStore {
   const std::vector<std::unique_ptr<Base>>& all() const { return areas_; }
 
  private:
+  // Apart from get(), so that a const and a mutable owner find the same area.
+  template <class Area>
+  static std::size_t index_of() {
+    static const std::size_t index = type_count_++;
+    return index;
+  }
+
   static inline std::atomic<std::size_t> type_count_ = 0;
 
   std::vector<std::unique_ptr<Base>> areas_;
