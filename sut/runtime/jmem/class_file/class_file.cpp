@@ -129,6 +129,7 @@ class Parser {
     if (attributes.constant_value) {
       const PoolIndex value = read_index(*attributes.constant_value);
       field.constant_value = pool_.get(value, {tag_of_constant_value(field.descriptor, value.offset_bytes)});
+      field.constant_index = value.value;
     }
   }
 

@@ -82,6 +82,7 @@ struct ClassFile {
 
   struct Field : Member {
     std::optional<Constant> constant_value;  // of a static field; it has the field's type
+    std::uint16_t constant_index = 0;        // of that constant
   };
 
   struct Method : Member {

@@ -14,7 +14,7 @@ namespace jmem {
 namespace {
 
 std::string array_name(Kind kind, const Class* element) {
-  if (element == nullptr) return {'[', "ZBCSIJFD"[static_cast<std::size_t>(kind)]};
+  if (element == nullptr) return {'[', kPrimitiveDescriptors[static_cast<std::size_t>(kind)]};
   return element->is_array() ? fmt::format("[{}", element->name()) : fmt::format("[L{};", element->name());
 }
 
@@ -208,6 +208,8 @@ void ClassBuilder::copy_methods(const ClassDefinition& definition, Class& type, 
     MethodInfo method = definition.methods[i];
     method.name = block.name(method.name);
     method.code = block.copy(method.code);
+    method.owner = &type;
+    method.compiled_code = nullptr;
     if (!methods.empty()) methods[i] = method;
   }
   type.methods_ = methods;

@@ -8,7 +8,8 @@ ClassLoader::ClassLoader(Metaspace& space, ClassLoader* parent, std::shared_ptr<
     : parent_(parent),
       source_(std::move(source)),
       class_arena_(space, MetadataKind::kClass),
-      other_arena_(space, MetadataKind::kOther) {}
+      other_arena_(space, MetadataKind::kOther),
+      code_arena_(space, MetadataKind::kCode) {}
 
 ClassLoader::~ClassLoader() {
   while (newest_class_ != nullptr) std::destroy_at(std::exchange(newest_class_, newest_class_->older_in_loader_));

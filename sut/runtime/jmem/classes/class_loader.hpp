@@ -1,4 +1,4 @@
-// A defining loader: a name space, two arenas, and the classes in them, which are unloaded together.
+// A defining loader: a name space, arenas, and the classes in them, which are unloaded together.
 //
 // A loader lives while it is pinned, or while its object, the Class object or an instance of one of its classes is
 // reachable, or while a living loader depends on it. So a pointer to a loader or to one of its classes is valid across
@@ -56,6 +56,7 @@ class ClassLoader {
   const std::shared_ptr<ClassSource> source_;
   Arena class_arena_;
   Arena other_arena_;
+  Arena code_arena_;
   Class* newest_class_ = nullptr;
   // What it defined, and what it was asked for and got from another loader. Keys are the classes' own names.
   std::unordered_map<std::string_view, const Class*> dictionary_;

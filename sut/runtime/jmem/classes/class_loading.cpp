@@ -1,5 +1,6 @@
 #include "jmem/classes/class_loading.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "jmem/runtime/runtime.hpp"
@@ -66,7 +67,7 @@ Result<const Class*> load_array_class(Thread& thread, ClassLoader& loader, std::
   const std::size_t dimensions = name.find_first_not_of('[');
   if (dimensions > ClassTable::kMaxDimensions) return Error::kNoClassDefFound;
   const std::string_view element = name.substr(dimensions);
-  const std::size_t primitive = element.size() == 1 ? std::string_view("ZBCSIJFD").find(element) : std::string::npos;
+  const std::size_t primitive = element.size() == 1 ? kPrimitiveDescriptors.find(element) : std::string::npos;
   const bool is_primitive = primitive != std::string::npos;
   if (!is_primitive && (!element.starts_with('L') || !element.ends_with(';') || element[1] == '[')) {
     return Error::kNoClassDefFound;
@@ -133,6 +134,12 @@ Result<const Class*> load_class(Thread& thread, ClassLoader& loader, std::string
     if (!found.ok() && found.error() != Error::kNoClassDefFound) return found;
   }
   return Error::kNoClassDefFound;
+}
+
+std::string binary_name(std::string_view internal_name) {
+  std::string name(internal_name);
+  std::ranges::replace(name, '/', '.');
+  return name;
 }
 
 Result<Ref> class_object(Thread& thread, const Class& type) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "jmem/classes/class_definition.hpp"
@@ -21,6 +22,9 @@ Result<const Class*> array_class_of(Thread& thread, Kind primitive);
 // Class.forName without initialisation: what the loader already has under that name ("p.Node", "[Lp.Node;"), or else
 // its parent's class, or else its source's. Later requests give the same class.
 Result<const Class*> load_class(Thread& thread, ClassLoader& loader, std::string_view name);
+
+// "p.Node" for "p/Node".
+std::string binary_name(std::string_view internal_name);
 
 // The one java.lang.Class that stands for the class, made on first request.
 Result<Ref> class_object(Thread& thread, const Class& type);

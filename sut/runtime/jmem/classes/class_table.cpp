@@ -1,5 +1,6 @@
 #include "jmem/classes/class_table.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "jmem/classes/class_builder.hpp"
@@ -18,6 +19,23 @@ Error check_supertypes(const ClassDefinition& definition, const Class& superclas
 }
 
 }  // namespace
+
+ClassTable::Placeholder::Placeholder(ClassTable& table, const Thread& thread, const ClassLoader& loader,
+                                     std::string_view name)
+    : table_(table), thread_(thread), loader_(loader), name_(name) {
+  const std::lock_guard lock(table_.mutex_);
+  for (const Placeholder* other : table_.placeholders_) {
+    if (&other->thread_ != &thread_) continue;
+    ++depth_;
+    is_circular_ |= &other->loader_ == &loader_ && other->name_ == name_;
+  }
+  table_.placeholders_.push_back(this);
+}
+
+ClassTable::Placeholder::~Placeholder() {
+  const std::lock_guard lock(table_.mutex_);
+  std::erase(table_.placeholders_, this);
+}
 
 template <typename Build>
 Result<const Class*> ClassTable::add_locked(ClassLoader& loader, Build build) {
@@ -117,6 +135,16 @@ Result<const Class*> ClassTable::handle_class(Handle handle) {
 ClassLoader& ClassTable::add_loader(Ref object, ClassLoader& parent, std::shared_ptr<ClassSource> source) {
   const std::lock_guard lock(mutex_);
   return graph_.add_loader(object, parent, std::move(source));
+}
+
+bool ClassTable::install_code(const MethodInfo& method, std::span<const std::byte> code) {
+  const std::lock_guard lock(mutex_);
+  if (compiled_code(method) != nullptr) return true;
+  const Result<std::byte*> room = method.owner->loader().code_arena_.allocate(code.size());
+  if (!room.ok()) return false;
+  std::ranges::copy(code, room.value());
+  std::atomic_ref(method.compiled_code).store(room.value(), std::memory_order_release);
+  return true;
 }
 
 MetadataUsage ClassTable::usage() const {

@@ -25,6 +25,27 @@ class ClassTable {
   static constexpr std::size_t kMaxInstanceBytes = kGiB;
   static constexpr unsigned kMaxDimensions = 255;
 
+  // Marks, for as long as it lives, that a thread is loading the supertypes of a class.
+  class Placeholder {
+   public:
+    Placeholder(ClassTable& table, const Thread& thread, const ClassLoader& loader, std::string_view name);
+    Placeholder(const Placeholder&) = delete;
+    Placeholder& operator=(const Placeholder&) = delete;
+    ~Placeholder();
+
+    // Whether the thread was doing so already for this class; and for how many classes it does so now.
+    bool is_circular() const { return is_circular_; }
+    std::size_t depth() const { return depth_; }
+
+   private:
+    ClassTable& table_;
+    const Thread& thread_;
+    const ClassLoader& loader_;
+    const std::string_view name_;
+    bool is_circular_ = false;
+    std::size_t depth_ = 1;
+  };
+
   // `layouts` is room for kMaxClasses + 1 entries that never moves, so readers need no lock.
   ClassTable(const Config& config, Layout* layouts);
 
@@ -52,6 +73,14 @@ class ClassTable {
   // Takes an instance of handle_class(kLoader). The caller is attached and outside a safe region.
   ClassLoader& add_loader(Ref object, ClassLoader& parent, std::shared_ptr<ClassSource> source);
 
+  // Copies a compiler's output for the method to the code cache, where it stays until the class is unloaded. A method
+  // keeps its first code. False means that the cache is full, which is no error: the method goes on uncompiled.
+  bool install_code(const MethodInfo& method, std::span<const std::byte> code);
+  // Null if there is none.
+  static const std::byte* compiled_code(const MethodInfo& method) {
+    return std::atomic_ref(method.compiled_code).load(std::memory_order_acquire);
+  }
+
   MetadataUsage usage() const;
   // Whether metadata has grown so much since the last full collection that dead loaders should be looked for.
   bool is_unloading_due() const;
@@ -72,6 +101,7 @@ class ClassTable {
   const Config& config_;
   mutable std::mutex mutex_;
   LoaderGraph graph_;
+  std::vector<const Placeholder*> placeholders_;
   const Class* object_class_ = nullptr;
   std::array<std::atomic<const Class*>, kPrimitiveKindCount> primitive_arrays_{};
   std::array<std::atomic<const Class*>, 2> handle_classes_{};

@@ -48,6 +48,7 @@ void LoaderGraph::add_dependency(ClassLoader& loader, ClassLoader& needed) {
 MetadataUsage LoaderGraph::usage() const {
   return {.committed_bytes = space_.committed_bytes(),
           .class_space_bytes = space_.class_space_bytes(),
+          .code_bytes = space_.code_bytes(),
           .loaded_classes = highest_id_ - free_ids_.size(),
           .unloaded_classes = unloaded_classes_,
           .loaders = loaders_.size()};
@@ -181,6 +182,8 @@ void LoaderGraph::verify_locked() const {
   const auto count = [&](const ClassLoader& loader) {
     loader.class_arena_.verify();
     loader.other_arena_.verify();
+    loader.code_arena_.verify();
+    counted.code_bytes += loader.code_arena_.committed_bytes();
     counted.committed_bytes += loader.class_arena_.committed_bytes() + loader.other_arena_.committed_bytes();
     JMEM_CHECK(loader.is_bootstrap() || loader.object_ != kNull, "a living loader has lost its object");
     for (const Class* type = loader.newest_class_; type != nullptr; type = type->older_in_loader_) {
@@ -195,6 +198,8 @@ void LoaderGraph::verify_locked() const {
   for (const auto& loader : loaders_) count(*loader);
   JMEM_CHECK(counted.committed_bytes == usage().committed_bytes, "the arenas total {} bytes, the metaspace says {}",
              counted.committed_bytes, usage().committed_bytes);
+  JMEM_CHECK(counted.code_bytes == usage().code_bytes, "compiled code totals {} bytes, the code cache says {}",
+             counted.code_bytes, usage().code_bytes);
   JMEM_CHECK(counted.loaded_classes == usage().loaded_classes, "the loaders hold {} classes, but {} ids are in use",
              counted.loaded_classes, usage().loaded_classes);
 }

@@ -13,6 +13,9 @@ namespace jmem {
 class Class;
 class Thread;
 
+// The descriptor of each primitive Kind.
+inline constexpr std::string_view kPrimitiveDescriptors = "ZBCSIJFD";
+
 // How a symbolic reference names a field or a method.
 struct MemberName {
   std::string_view name;
@@ -37,6 +40,9 @@ struct MethodInfo {
   std::uint16_t argument_slots = 0;
   std::uint16_t max_locals = 0;
   std::uint16_t max_stack = 0;
+  // Both are set by the class table.
+  const Class* owner = nullptr;
+  mutable const std::byte* compiled_code = nullptr;  // read it through ClassTable::compiled_code
 };
 
 struct ClassFlags {

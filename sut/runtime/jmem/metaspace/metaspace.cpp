@@ -13,9 +13,21 @@ constexpr std::size_t kLargestGrowthBytes = 64 * kKiB;
 constexpr std::align_val_t kChunkAlignment{Arena::kAlignmentBytes};
 constexpr int kPoison = 0xDB;
 
+// Close to a limit, one arena's reserve would be another's shortage.
+std::size_t share_of(std::size_t room_bytes, std::size_t needed_bytes, std::size_t wanted_bytes) {
+  return wanted_bytes <= room_bytes / 8 ? wanted_bytes : needed_bytes;
+}
+
 }  // namespace
 
 Result<std::size_t> Metaspace::commit(MetadataKind kind, std::size_t needed_bytes, std::size_t wanted_bytes) {
+  if (kind == MetadataKind::kCode) {
+    const std::size_t free_bytes = config_.code_cache_bytes - code_bytes_;
+    if (free_bytes < needed_bytes) return Error::kMetaspace;
+    const std::size_t size_bytes = share_of(free_bytes, needed_bytes, wanted_bytes);
+    code_bytes_ += size_bytes;
+    return size_bytes;
+  }
   const bool permanent = config_.metadata_form == MetadataForm::kPermanentGeneration;
   std::size_t limit_bytes = permanent ? config_.max_perm_bytes : config_.max_metaspace_bytes;
   if (limit_bytes == 0) limit_bytes = std::numeric_limits<std::size_t>::max();
@@ -25,15 +37,14 @@ Result<std::size_t> Metaspace::commit(MetadataKind kind, std::size_t needed_byte
     room_bytes = std::min(room_bytes, config_.class_space_bytes - class_space_bytes_);
     if (room_bytes < needed_bytes) return Error::kClassSpace;
   }
-  // Close to a limit, one arena's reserve would be another's shortage.
-  const std::size_t size_bytes = wanted_bytes <= room_bytes / 8 ? wanted_bytes : needed_bytes;
+  const std::size_t size_bytes = share_of(room_bytes, needed_bytes, wanted_bytes);
   committed_bytes_ += size_bytes;
   if (is_in_class_space(kind)) class_space_bytes_ += size_bytes;
   return size_bytes;
 }
 
 void Metaspace::uncommit(MetadataKind kind, std::size_t size_bytes) {
-  committed_bytes_ -= size_bytes;
+  (kind == MetadataKind::kCode ? code_bytes_ : committed_bytes_) -= size_bytes;
   if (is_in_class_space(kind)) class_space_bytes_ -= size_bytes;
 }
 

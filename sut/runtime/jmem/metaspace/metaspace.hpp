@@ -2,6 +2,7 @@
 //
 //   metaspace              | class space, under its own limit | all other metadata |   under -XX:MaxMetaspaceSize
 //   permanent generation   | all metadata                                          |   under -XX:MaxPermSize
+//   code cache             | compiled code, beside either of them                  |   under -XX:ReservedCodeCacheSize
 //
 // Invariant: the chunks of all arenas add up to the committed bytes, which never pass a limit.
 // Threading: under the class table's lock.
@@ -15,11 +16,12 @@
 
 namespace jmem {
 
-enum class MetadataKind : std::uint8_t { kClass, kOther };
+enum class MetadataKind : std::uint8_t { kClass, kOther, kCode };
 
 struct MetadataUsage {
   std::size_t committed_bytes = 0;    // the class space included
   std::size_t class_space_bytes = 0;  // 0 in a permanent generation
+  std::size_t code_bytes = 0;         // not among the committed bytes
   std::size_t loaded_classes = 0;     // now; array classes count
   std::size_t unloaded_classes = 0;   // ever
   std::size_t loaders = 0;            // now, besides the bootstrap loader
@@ -35,6 +37,7 @@ class Metaspace {
 
   std::size_t committed_bytes() const { return committed_bytes_; }
   std::size_t class_space_bytes() const { return class_space_bytes_; }
+  std::size_t code_bytes() const { return code_bytes_; }
 
  private:
   bool is_in_class_space(MetadataKind kind) const {
@@ -44,6 +47,7 @@ class Metaspace {
   const Config& config_;
   std::size_t committed_bytes_ = 0;
   std::size_t class_space_bytes_ = 0;
+  std::size_t code_bytes_ = 0;
 };
 
 // One loader's metadata of one kind: bump allocation in chunks that grow with the arena and all go back with it.
