@@ -3,4 +3,5 @@ jmemcheck_library(jmemcheck_contract FOLDERS contract PRIVATE fmt::fmt)
 set_target_properties(jmemcheck_contract PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 jmemcheck_library(jmemcheck_oracle FOLDERS oracle PUBLIC jmemcheck_contract PRIVATE fmt::fmt)
+jmemcheck_tests(model_tests FOLDER tests LIBRARIES jmemcheck_oracle fmt::fmt)
 add_subdirectory(layout)

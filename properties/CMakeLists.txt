@@ -3,3 +3,8 @@ find_package(rapidcheck REQUIRED)
 
 jmemcheck_library(jmemcheck_properties FOLDERS generators runner shrinking
   PUBLIC jmemcheck_oracle jmemcheck_process PRIVATE rapidcheck nlohmann_json::nlohmann_json fmt::fmt)
+
+jmemcheck_tests(property_tests FOLDER tests LIBRARIES jmemcheck_properties jmemcheck_targets rapidcheck_gtest)
+if(JMEMCHECK_TESTS)
+  add_dependencies(property_tests planted_faults)
+endif()

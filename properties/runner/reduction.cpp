@@ -48,26 +48,61 @@ Trace watched(const Trace& trace) {
   return result;
 }
 
+// Calls nothing if the target refuses the trace's settings, as it may once they are simplified.
+void judge_on(const Target& target, const Trace& trace,
+              const std::function<void(const Judgement&, const Execution&)>& receive) {
+  throw_if_interrupted();
+  try {
+    target.execute({&trace, 1}, [&](std::size_t /*index*/, const Execution& execution) {
+      Tally uncounted;
+      receive(model::judge(trace, target.description().traits, execution, uncounted), execution);
+    });
+  } catch (const TargetError&) {
+    return;
+  }
+}
+
 class Reduction {
  public:
   Reduction(const Target& target, Counterexample& best, std::chrono::milliseconds budget)
       : target_(target), best_(best), deadline_(Clock::now() + budget) {}
 
   void run() {
-    const std::string signature = best_.violation.signature();
-    const Accepts is_same = [&](const Violation& violation) { return violation.signature() == signature; };
-    if (!adopt(up_to(best_.trace, best_.violation.step), is_same)) {
-      ++best_.reruns;
-    } else {
+    const Accepts is_same = same_signature();
+    const Trace cut = up_to(best_.trace, best_.violation.step);
+    impatient_ = target_.impatient(patience_for(cut));
+    if (adopt(*impatient_, cut, is_same)) {
+      const Counterexample as_seen = best_;
       minimise(is_same);
       if (best_.violation.ends_case && best_.trace.operations.size() <= most_steps_for_new_blame) {
         find_first_cause();
       }
+      rerun();
+      if (best_.failed_reruns > 0) {
+        return;
+      }
+      // Shrinking followed a fluke, such as a pause that it took for the hang.
+      best_ = as_seen;
     }
     rerun();
   }
 
  private:
+  Accepts same_signature() const {
+    return [signature = best_.violation.signature()](const Violation& seen) { return seen.signature() == signature; };
+  }
+
+  // Candidates of a trace that damages the heap often hang, and each would cost the whole deadline. They get a few
+  // times what the trace takes up to its last step.
+  std::chrono::milliseconds patience_for(const Trace& trace) const {
+    using namespace std::chrono_literals;
+    const Trace start = shrinking::filter_operations(trace, [&](std::size_t at) { return at != best_.violation.step; });
+    const Clock::time_point before = Clock::now();
+    judge_on(*target_.impatient(2s), start, [](const Judgement&, const Execution&) {});
+    return std::chrono::ceil<std::chrono::milliseconds>(
+        std::min<Clock::duration>(50ms + 4 * (Clock::now() - before), 4s));
+  }
+
   // Damage to the heap often shows late and under another requirement, or as a crash. Looking at every object after
   // every step finds where it began, and from there any violation that ends the case will do.
   void find_first_cause() {
@@ -77,7 +112,7 @@ class Reduction {
     };
     if (Clock::now() < deadline_) {
       const Counterexample before = best_;
-      if (adopt(watched(best_.trace), ends_case) && best_.violation.signature() == before.violation.signature()) {
+      if (adopt(*impatient_, watched(best_.trace), ends_case) && same_signature()(before.violation)) {
         best_ = before;
       }
       minimise(ends_case);
@@ -86,41 +121,32 @@ class Reduction {
 
   void minimise(const Accepts& accepts) {
     const auto left = std::chrono::duration_cast<std::chrono::milliseconds>(deadline_ - Clock::now());
-    shrink(best_.trace, left, [&](const Trace& candidate) { return adopt(candidate, accepts); });
+    shrink(best_.trace, left, [&](const Trace& candidate) { return adopt(*impatient_, candidate, accepts); });
   }
 
   void rerun() {
-    const std::string signature = best_.violation.signature();
     const int runs = best_.violation.verdict == Verdict::timeout ? 1 : 3;
-    for (; best_.reruns < runs; ++best_.reruns) {
-      const Trace trace = best_.trace;
-      best_.failed_reruns += adopt(trace, [&](const Violation& seen) { return seen.signature() == signature; }) ? 1 : 0;
+    for (const Trace trace = best_.trace; best_.reruns < runs; ++best_.reruns) {
+      best_.failed_reruns += adopt(target_, trace, same_signature()) ? 1 : 0;
     }
   }
 
   // Runs the trace, and makes it the best so far if it shows an acceptable violation.
-  bool adopt(const Trace& trace, const Accepts& accepts) {
-    throw_if_interrupted();
+  bool adopt(const Target& target, const Trace& trace, const Accepts& accepts) {
     bool adopted = false;
-    const auto receive = [&](std::size_t /*index*/, const Execution& execution) {
-      Tally uncounted;
-      const Judgement judgement = model::judge(trace, target_.description().traits, execution, uncounted);
+    judge_on(target, trace, [&](const Judgement& judgement, const Execution& execution) {
       if (const auto found = std::ranges::find_if(judgement.violations, accepts); found != judgement.violations.end()) {
         best_.violation = *found;
         best_.trace = trace;
         best_.output = found->verdict == Verdict::fail ? "" : execution.output;
         adopted = true;
       }
-    };
-    try {
-      target_.execute({&trace, 1}, receive);
-    } catch (const TargetError&) {
-      return false;  // The target refuses the simpler settings.
-    }
+    });
     return adopted;
   }
 
   const Target& target_;
+  std::unique_ptr<Target> impatient_;
   Counterexample& best_;
   Clock::time_point deadline_;
 };

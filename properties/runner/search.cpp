@@ -52,7 +52,12 @@ class Worker {
   }
 
  private:
+  static constexpr std::chrono::milliseconds patience_after_a_hang = 1s;
+
   struct Enough {};
+  struct FirstHang {
+    std::size_t index;
+  };
 
   bool is_over() const { return board_.stop || (plan_.time && Clock::now() - start_ >= *plan_.time); }
 
@@ -64,16 +69,37 @@ class Worker {
     for (std::uint64_t i = 0; i < size && case_at(first + i, plan_.shard, target_) < plan_.cases; ++i) {
       traces.push_back(plan_.make_case(case_at(first + i, plan_.shard, target_)));
     }
-    target_.execute(traces, [&](std::size_t index, const Execution& execution) {
-      const Judgement judgement = record(case_at(first + index, plan_.shard, target_), traces[index], execution);
-      // The rest of the batch is done already, unless this case ended its process.
-      const bool rest_costs_time = execution.ending != Ending::completed;
-      if ((plan_.stop_at && std::ranges::any_of(judgement.violations, plan_.stop_at)) ||
-          (rest_costs_time && is_over())) {
-        throw Enough{};
-      }
-    });
+    for (std::size_t done = 0; done < traces.size();) {
+      done += execute(std::span(traces).subspan(done), first + done);
+    }
     return traces.size() == size && !is_over();
+  }
+
+  // Gives how many of the traces it dealt with: all, or those up to this worker's first hang.
+  std::size_t execute(std::span<const Trace> traces, std::uint64_t first_position) {
+    try {
+      (impatient_ ? *impatient_ : target_).execute(traces, [&](std::size_t index, Execution execution) {
+        if (impatient_ && execution.ending == Ending::hung) {
+          execution.ending = Ending::too_slow;
+        }
+        const Judgement judgement =
+            record(case_at(first_position + index, plan_.shard, target_), traces[index], execution);
+        // The rest of the batch is done already, unless this case ended its process.
+        const bool rest_costs_time = execution.ending != Ending::completed;
+        if ((plan_.stop_at && std::ranges::any_of(judgement.violations, plan_.stop_at)) ||
+            (rest_costs_time && is_over())) {
+          throw Enough{};
+        }
+        if (execution.ending == Ending::hung) {
+          throw FirstHang{index};
+        }
+      });
+    } catch (const FirstHang& hang) {
+      // A target that hangs once hangs often. From now on it gets less time, and that it uses it up proves nothing.
+      impatient_ = target_.impatient(patience_after_a_hang);
+      return hang.index + 1;
+    }
+    return traces.size();
   }
 
   Judgement record(std::uint64_t case_number, const Trace& trace, const Execution& execution) {
@@ -86,6 +112,7 @@ class Worker {
   }
 
   const Target& target_;
+  std::unique_ptr<Target> impatient_;
   const SearchPlan& plan_;
   Board& board_;
   Clock::time_point start_;

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <functional>
+#include <memory>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -48,6 +49,9 @@ class Target {
   // Runs each trace from a fresh state, under its own settings, and calls `receive` once for each, in order.
   // Requires that the target has what the traces need. Throws TargetError if it cannot start under those settings.
   virtual void execute(std::span<const Trace> traces, const Receiver& receive) const = 0;
+
+  // The same target, but one that waits no longer than `silence` for a sign of progress.
+  virtual std::unique_ptr<Target> impatient(std::chrono::milliseconds silence) const = 0;
 };
 
 }  // namespace jmemcheck

@@ -47,6 +47,12 @@ void ForkedTarget::execute(std::span<const Trace> traces, const Receiver& receiv
   }
 }
 
+std::unique_ptr<Target> ForkedTarget::impatient(std::chrono::milliseconds silence) const {
+  auto copy = std::make_unique<ForkedTarget>(*this);
+  copy->deadlines_.silence = std::min(deadlines_.silence, silence);
+  return copy;
+}
+
 std::size_t ForkedTarget::execute_in_one_child(std::span<const Trace> traces, const Receiver& receive) const {
   const SharedMemory<SharedLog> log;
   ChildProcess child([&] { return run_cases(traces, run_, *log); });

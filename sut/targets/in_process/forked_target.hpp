@@ -17,6 +17,7 @@ class ForkedTarget final : public Target {
 
   const TargetDescription& description() const override { return description_; }
   void execute(std::span<const Trace> traces, const Receiver& receive) const override;
+  std::unique_ptr<Target> impatient(std::chrono::milliseconds silence) const override;
 
  private:
   // Returns how many of the traces it dealt with: all, or those up to one that ended the child.

@@ -16,6 +16,12 @@ class JvmTarget final : public Target {
     jvm::execute_cases(vm_, traces, receive);
   }
 
+  std::unique_ptr<Target> impatient(std::chrono::milliseconds silence) const override {
+    auto copy = std::make_unique<JvmTarget>(*this);
+    copy->vm_.launcher.limit_silence(silence);
+    return copy;
+  }
+
  private:
   jvm::Vm vm_;
   TargetDescription description_;

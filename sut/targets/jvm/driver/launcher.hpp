@@ -20,6 +20,9 @@ class Launcher {
   bool has_flag_for(Setting setting) const { return options_.flags.contains(setting); }
   // From now on the settings that need the capability are not passed.
   void ignore_settings_of(Capability capability);
+  void limit_silence(std::chrono::milliseconds silence) {
+    options_.deadlines.silence = std::min(options_.deadlines.silence, silence);
+  }
   void add_flag(std::string flag) { options_.launcher.push_back(std::move(flag)); }
 
   // Runs the probe on a request of `cases` cases, in a temporary folder that also takes the VM's crash logs.
