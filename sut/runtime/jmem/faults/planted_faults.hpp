@@ -15,7 +15,7 @@
   ROW(kFieldBarrier, "missed-field-barrier", "HEAP-04", "A store to a reference field skips the write barrier.")      \
   ROW(kElementBarrier, "missed-element-barrier", "HEAP-04", "A store to an array element skips the write barrier.")   \
   ROW(kCopyBarrier, "missed-arraycopy-barrier", "HEAP-04", "arraycopy skips the write barrier.")                      \
-  ROW(kCloneBarrier, "missed-clone-barrier", "HEAP-04", "Cloning a large object skips the write barrier.")            \
+  ROW(kCloneBarrier, "missed-clone-barrier", "OBJ-09", "Cloning a large object skips the write barrier.")             \
   ROW(kForgottenSlot, "forgotten-old-slot", "HEAP-04", "An old-to-young slot is remembered for one collection only.") \
   ROW(kDirtySmall, "dirty-small-object", "OBJ-01", "Reused memory in eden is not zeroed.")                            \
   ROW(kDirtyLarge, "dirty-large-object", "OBJ-01", "Reused memory in the large-object space is not zeroed.")          \
