@@ -25,7 +25,11 @@ Deadlines deadlines_for(std::optional<double> timeout) {
 }  // namespace
 
 Checking::Checking(std::string mode, const CheckOptions& options)
-    : results_{.mode = std::move(mode), .command = options.command, .selection = select_requirements(options.only)} {
+    : results_{.mode = std::move(mode), .command = options.command, .selection = select_requirements(options.only)},
+      update_known_failures_(options.update_known_failures) {
+  const auto common_list = options.known_failures
+                               ? std::make_shared<KnownFailures>(*options.known_failures, update_known_failures_)
+                               : nullptr;
   catch_interruptions();
   for (const std::string& spec : options.targets) {
     if (std::ranges::count(options.targets, spec) > 1) {
@@ -38,6 +42,10 @@ Checking::Checking(std::string mode, const CheckOptions& options)
     } catch (const TargetError& error) {
       throw TargetError(fmt::format("target '{}': {}", spec, error.what()));
     }
+    known_failures_.push_back(common_list);
+    if (update_known_failures_ && !known_failures_.back()) {
+      throw std::invalid_argument("--update-known-failures needs --known-failures FILE");
+    }
     const TargetDescription& description = targets_.back()->description();
     results_.targets.push_back(
         {spec, spec, description, options.profile.value_or(default_profile(description.traits.capabilities))});
@@ -47,9 +55,12 @@ Checking::Checking(std::string mode, const CheckOptions& options)
   }
 }
 
-ExitStatus Checking::run(const Explore& explore, bool shrink_failures) {
+ExitStatus Checking::run(const Explore& explore) {
   for (std::size_t i = 0; i < targets_.size(); ++i) {
-    check(*targets_[i], results_.targets[i], explore, shrink_failures);
+    check(*targets_[i], results_.targets[i], explore);
+    if (known_failures_[i]) {
+      apply_known_failures(*known_failures_[i], results_.targets[i]);
+    }
     print_summary(results_.targets[i], folder_ ? &*folder_ : nullptr);
   }
   results_.interrupted = interrupted();
@@ -63,7 +74,7 @@ ExitStatus Checking::run(const Explore& explore, bool shrink_failures) {
   return published ? results_.exit_status() : ExitStatus::impossible;
 }
 
-void Checking::check(const Target& target, TargetResult& result, const Explore& explore, bool shrink_failures) {
+void Checking::check(const Target& target, TargetResult& result, const Explore& explore) {
   const ProgressLine progress;
   const auto start = std::chrono::steady_clock::now();
   const Findings findings = interrupted() ? Findings{} : explore(target, result, progress);
@@ -77,14 +88,25 @@ void Checking::check(const Target& target, TargetResult& result, const Explore& 
   result.requirements =
       assess(findings, target.description().traits, results_.selection, [&](const Sighting& sighting) {
         progress.show(fmt::format("{}: shrinking a failure of {}", result.name, sighting.violation.requirement.id()));
-        return shrink_failures ? reduce(target, sighting, default_shrink_budget) : unreduced(sighting);
+        return results_.mode == "replay" ? unreduced(sighting) : reduce(target, sighting, default_shrink_budget);
       });
+}
+
+void Checking::apply_known_failures(KnownFailures& list, TargetResult& result) const {
+  const bool whole = results_.mode != "replay" && !interrupted() && result.error.empty();
+  if (update_known_failures_) {
+    TargetResult marked = result;
+    list.mark(marked, results_.mode, whole && !results_.shard);
+    result.remarks.push_back(list.update(marked, results_.mode, targets_.size() > 1));
+  }
+  list.mark(result, results_.mode, whole);
 }
 
 bool Checking::publish() const {
   const std::string file = folder_->save(results_);
   fmt::print("\nResults: {}\n", one_line(file));
-  if (!run_python_module("jmemcheck_reports", {"--out=" + folder_->path().string(), "--", file})) {
+  if (run_python_module("jmemcheck_reports", {"--out=" + folder_->path().string(), "--", file}) !=
+      ExitStatus::success) {
     print_error("the report could not be rendered; results.json is whole");
     return false;
   }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "ci/cli/results/known_failures.hpp"
 #include "ci/cli/results/output_folder.hpp"
 #include "ci/cli/results/terminal.hpp"
 
@@ -21,6 +22,8 @@ struct CheckOptions {
   std::optional<Profile> profile;
   // Seconds that a target may take to start, or go without progress.
   std::optional<double> timeout;
+  std::optional<std::string> known_failures;
+  bool update_known_failures = false;
   // Nothing is written if it is empty.
   std::string out;
 };
@@ -36,15 +39,20 @@ class Checking {
   Results& results() { return results_; }
 
   // Explores each target in turn and prints its summary, then writes results.json and the reports.
-  ExitStatus run(const Explore& explore, bool shrink_failures);
+  // Failures are shrunk, except in a replay.
+  ExitStatus run(const Explore& explore);
 
  private:
-  void check(const Target& target, TargetResult& result, const Explore& explore, bool shrink_failures);
+  void check(const Target& target, TargetResult& result, const Explore& explore);
+  void apply_known_failures(KnownFailures& list, TargetResult& result) const;
   bool publish() const;
 
   Results results_;
   // In step with results_.targets.
   std::vector<std::unique_ptr<Target>> targets_;
+  // In step too. Targets may share a list, or have none.
+  std::vector<std::shared_ptr<KnownFailures>> known_failures_;
+  bool update_known_failures_;
   std::optional<OutputFolder> folder_;
 };
 

@@ -29,8 +29,7 @@ ExitStatus write_files(const std::filesystem::path& folder, const std::string& j
   const std::filesystem::path json_file = folder / "heap-dump.json";
   if (!(std::ofstream(json_file) << json << std::flush))
     throw std::system_error(errno, std::generic_category(), json_file.string());
-  const bool has_page = run_python_module("jmemcheck_reports.heap_dump", {json_file, folder / "heap-dump.html"});
-  return has_page ? ExitStatus::success : ExitStatus::impossible;
+  return run_python_module("jmemcheck_reports.heap_dump", {json_file, folder / "heap-dump.html"});
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "ci/cli/layout_command.hpp"
 #include "ci/cli/list_command.hpp"
 #include "ci/cli/replay_command.hpp"
+#include "ci/cli/report_command.hpp"
 #include "ci/cli/run_command.hpp"
 #include "ci/cli/text.hpp"
 #include "model/contract/text/values.hpp"
@@ -32,6 +33,7 @@ class CommandLine {
         "Exit status: 0, no failure; 1, a requirement failed; 2, the command could not be carried out.");
     add_run();
     add_replay();
+    add_report();
     add_list();
     add_layout();
     add_dump();
@@ -71,6 +73,10 @@ class CommandLine {
             "The levels that count (default: hotspot on HotSpot, else production)")
         ->transform(CLI::IsMember(profiles, CLI::ignore_case));
     add_seconds(command, "--timeout", options.timeout, "Seconds that a target may go without progress (default: 20)");
+    command->add_option("--known-failures", options.known_failures, "A list of failures that do not fail the run")
+        ->type_name("FILE");
+    command->add_flag("--update-known-failures", options.update_known_failures,
+                      "Add new failures to that list, and remove those that pass");
     command->add_option("--out", options.out, "The folder for results.json, reports and counterexamples")
         ->capture_default_str();
   }
@@ -115,6 +121,7 @@ class CommandLine {
             "--shard", [options](const std::string& text) { options->shard = parse_shard(text); },
             "Run only part I of N of the cases")
         ->type_name("I/N");
+    command->add_option("--corpus", options->corpus, "A folder of stored traces to run first")->type_name("DIR");
   }
 
   void add_replay() {
@@ -122,6 +129,16 @@ class CommandLine {
     ReplayOptions* options = on_parsed(command, replay_command);
     command->add_option("TRACE", options->trace_file, "The trace file")->required();
     add_check_options(command, options->check);
+  }
+
+  void add_report() {
+    CLI::App* command = app_.add_subcommand("report", "Merge and compare results, and render them");
+    ReportOptions* options = on_parsed(command, report_command);
+    command->add_option("RESULTS", options->results, "The results.json of each run or shard")->required();
+    command->add_option("--out", options->out,
+                        "The folder to write to (default: that of one input, else jmemcheck-out)");
+    command->add_option("--against", options->against, "An earlier results.json: show what broke and what was fixed");
+    command->add_flag("--check", options->check, "Exit as one run with all these results would");
   }
 
   void add_list() {

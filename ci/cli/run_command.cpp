@@ -6,6 +6,7 @@
 #include <limits>
 #include <random>
 
+#include "ci/cli/stored_traces.hpp"
 #include "ci/cli/text.hpp"
 #include "model/contract/text/values.hpp"
 #include "properties/generators/trace_generator.hpp"
@@ -54,6 +55,10 @@ ExitStatus run_command(const RunOptions& options) {
   if (options.shard && !options.seed) {
     throw std::invalid_argument("--shard needs --seed, so that all shards split the same run");
   }
+  std::vector<StoredTrace> corpus = options.corpus ? read_corpus(*options.corpus) : std::vector<StoredTrace>{};
+  std::erase_if(corpus, [shard = options.shard.value_or(Shard{}), n = 0](const StoredTrace&) mutable {
+    return n++ % shard.count != shard.index - 1;
+  });
   Checking checking("run", options.check);
   Results& results = checking.results();
   results.seed = options.seed ? *options.seed : std::random_device()();
@@ -62,6 +67,7 @@ ExitStatus run_command(const RunOptions& options) {
   std::fflush(stdout);
 
   const auto explore = [&](const Target& target, TargetResult& result, const ProgressLine& line) {
+    Findings stored = run_stored_traces(corpus, target, result);
     const TraceGenerator generator(target.description().traits, results.selection);
     SearchPlan plan = plan_for(options, target);
     plan.make_case = [&](std::uint64_t case_number) { return generator.generate(results.seed, case_number); };
@@ -75,9 +81,10 @@ ExitStatus run_command(const RunOptions& options) {
       result.remarks.push_back(fmt::format("Stopped after {} s; --cases {} runs all the cases, however long they take.",
                                            default_time_limit.count(), plan.cases));
     }
-    return findings;
+    stored.add(std::move(findings));
+    return stored;
   };
-  return checking.run(explore, true);
+  return checking.run(explore);
 }
 
 }  // namespace jmemcheck::cli

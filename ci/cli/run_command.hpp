@@ -18,6 +18,8 @@ struct RunOptions {
   // One for each core if absent.
   std::optional<int> jobs;
   std::optional<Shard> shard;
+  // A folder of traces that run first.
+  std::optional<std::string> corpus;
 };
 
 // "2/5". Throws std::invalid_argument.

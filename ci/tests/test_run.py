@@ -11,23 +11,10 @@ import time
 from pathlib import Path
 
 import pytest
+from command import by_id, jmemcheck, run
 
 FAULTY = "faulty:hash-lost-on-copy"
 TRACE = "jmemcheck-trace 1\nset max_heap 1m\nclass Node fields int\nnew s0 Node\nget_field s0 Node.f0\n"
-
-
-def jmemcheck(*arguments, **options):
-    command = [os.environ["JMEMCHECK"], *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, check=False, **options)
-
-
-def run(out, *arguments):
-    process = jmemcheck("run", "--seed", 1, "--out", out, *arguments)
-    return process, json.loads((out / "results.json").read_text())
-
-
-def by_id(results):
-    return {requirement["id"]: requirement for requirement in results["targets"][0]["requirements"]}
 
 
 def checks(results):

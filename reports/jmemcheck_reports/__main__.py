@@ -11,7 +11,7 @@ from .junit import render_junit
 from .merging import merge
 from .page import render_page
 from .reading import read_results
-from .report import make_report
+from .report import NEW_FAILURE, Report, Status, make_report
 from .results import ReportError, Results
 from .summary import render_summary
 from .text import visible
@@ -27,6 +27,7 @@ def _parse(argv: list[str] | None) -> argparse.Namespace:
     parser.add_argument("results", nargs="+", type=Path, metavar="RESULTS.json", help="one for each run or shard")
     parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="the folder to write to")
     parser.add_argument("--against", type=Path, metavar="OLD.json", help="show what broke and was fixed since then")
+    parser.add_argument("--check", action="store_true", help="exit 3 on a new failure, and 2 if the run is not whole")
     return parser.parse_args(argv)
 
 
@@ -47,6 +48,13 @@ def _gather(paths: list[Path], out: Path) -> Results:
     return merged
 
 
+def _verdict(report: Report) -> int:
+    print(visible(f"{report.headline}. {report.failure_count}."))
+    if not report.targets or any(t.incomplete or t.checked == 0 or "error" in t.target for t in report.targets):
+        return 2
+    return 3 if any(outcome.status in (*NEW_FAILURE, Status.STALE) for outcome in report.findings) else 0
+
+
 def main(argv: list[str] | None = None) -> int:
     arguments = _parse(argv)
     try:
@@ -61,7 +69,7 @@ def main(argv: list[str] | None = None) -> int:
     if "runs" in results:
         for notice in report.notices:
             print(visible(f"jmemcheck report: warning: {notice.text} ({', '.join(notice.targets)})"), file=sys.stderr)
-    return 0
+    return _verdict(report) if arguments.check else 0
 
 
 if __name__ == "__main__":

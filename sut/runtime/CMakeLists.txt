@@ -12,7 +12,7 @@ function(jmem_library name)
 endfunction()
 
 jmem_library(jmem)
-add_library(jmem::runtime ALIAS jmem)
+add_library(jmemcheck::runtime ALIAS jmem)
 
 # The same sources with the planted faults. Its symbols have the names of the real ones, so a program that uses both
 # must keep this one in a loadable module, compiled with hidden visibility.
@@ -31,6 +31,6 @@ jmemcheck_tests(runtime_fault_tests FOLDER tests/faults LIBRARIES jmem_faulty)
 if(JMEMCHECK_TESTS)
   add_executable(jmem_embedding_example examples/embedding.cpp)
   set_target_properties(jmem_embedding_example PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
-  target_link_libraries(jmem_embedding_example PRIVATE jmem::runtime)
+  target_link_libraries(jmem_embedding_example PRIVATE jmemcheck::runtime)
   add_test(NAME runtime_embedding_example COMMAND jmem_embedding_example)
 endif()

@@ -19,12 +19,24 @@ bool TargetResult::has_failure() const {
       requirements, [&](const RequirementResult& result) { return !result.counterexamples.empty() && counts(result); });
 }
 
+bool TargetResult::has_new_failure() const {
+  const auto is_new = [&](const Counterexample& example) { return !is_known(example); };
+  return std::ranges::any_of(requirements, [&](const RequirementResult& result) {
+    return counts(result) && std::ranges::any_of(result.counterexamples, is_new);
+  });
+}
+
 ExitStatus Results::exit_status() const {
   const auto was_run = [](const TargetResult& target) { return target.error.empty() && target.has_checks(); };
   if (interrupted || !std::ranges::all_of(targets, was_run)) {
     return ExitStatus::impossible;
   }
-  return std::ranges::any_of(targets, &TargetResult::has_failure) ? ExitStatus::failure : ExitStatus::success;
+  // The failure that an entry expects may lie in another shard, so only their merge can call it stale.
+  const bool is_part = shard && shard->count > 1;
+  const auto is_red = [&](const TargetResult& target) {
+    return target.has_new_failure() || (!is_part && !target.stale.empty());
+  };
+  return std::ranges::any_of(targets, is_red) ? ExitStatus::failure : ExitStatus::success;
 }
 
 }  // namespace jmemcheck::cli

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,11 +15,19 @@
 
 namespace jmemcheck::cli {
 
+struct KnownFailure {
+  std::string reason;
+  bool intermittent = false;
+};
+
 struct TargetResult {
+  bool is_known(const Counterexample& example) const { return known.contains(example.violation.signature()); }
   bool counts(const RequirementResult& result) const;
   bool has_checks() const;
   // Whether a requirement that counts under the profile is broken.
   bool has_failure() const;
+  // The same, in a way that is not on the known-failure list.
+  bool has_new_failure() const;
 
   std::string name;
   // What followed --target.
@@ -34,6 +43,10 @@ struct TargetResult {
   // For the terminal: what the reader should know beside the verdicts.
   std::vector<std::string> remarks;
   std::vector<RequirementResult> requirements;
+  // The listed failures that showed, by signature.
+  std::map<std::string, KnownFailure> known;
+  // The listed requirements that passed, with the reason of the entry.
+  std::map<Requirement, std::string> stale;
 };
 
 struct Results {

@@ -1,5 +1,6 @@
 #include "ci/cli/results/results_json.hpp"
 
+#include <algorithm>
 #include <ctime>
 #include <nlohmann/json.hpp>
 
@@ -18,7 +19,7 @@ std::string iso_time(std::chrono::system_clock::time_point time) {
   return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", std::gmtime(&seconds))};
 }
 
-Json failure_json(const Counterexample& example, const SavedTrace& saved) {
+Json failure_json(const Counterexample& example, const SavedTrace& saved, bool known) {
   const Violation& violation = example.violation;
   const auto& operations = example.trace.operations;
   Json json{{"verdict", name_of(violation.verdict)},
@@ -35,7 +36,7 @@ Json failure_json(const Counterexample& example, const SavedTrace& saved) {
             {"counterexample", saved.path},
             {"trace", saved.text},
             {"replay", saved.replay_command},
-            {"known", false}};
+            {"known", known}};
   if (!example.output.empty()) {
     json["output"] = example.output;
   }
@@ -50,8 +51,16 @@ Json requirement_json(const TargetResult& target, const RequirementResult& resul
     json["reason"] = result.reason;
   }
   for (const Counterexample& example : result.counterexamples) {
-    json["failures"].push_back(failure_json(example, folder.save(target, example)));
+    json["failures"].push_back(failure_json(example, folder.save(target, example), target.is_known(example)));
     json["counterexample"] = json["failures"].front()["counterexample"];
+  }
+  const auto is_known = [&](const Counterexample& example) { return target.is_known(example); };
+  if (!result.counterexamples.empty() && std::ranges::all_of(result.counterexamples, is_known)) {
+    const KnownFailure& known = target.known.at(result.counterexamples.front().violation.signature());
+    json["known"] = {{"reason", known.reason}, {"intermittent", known.intermittent}};
+  }
+  if (const auto stale = target.stale.find(result.requirement); stale != target.stale.end()) {
+    json["stale_known"] = stale->second;
   }
   return json;
 }

@@ -46,6 +46,11 @@ void print_output_tail(const std::string& output) {
 void print_failure(const TargetResult& target, const RequirementResult& result, const Counterexample& example,
                    const OutputFolder* folder) {
   const Violation& violation = example.violation;
+  if (const auto known = target.known.find(violation.signature()); known != target.known.end()) {
+    fmt::print("\n{} {} on {}: {}\n", paint("KNOWN", Colour::yellow), result.requirement.id(), one_line(target.name),
+               one_line(known->second.reason));
+    return;
+  }
   const CatalogueEntry& entry = catalogue_entry(result.requirement);
   const std::string_view label = violation.verdict == Verdict::crash     ? "CRASH"
                                  : violation.verdict == Verdict::timeout ? "TIMEOUT"
@@ -62,6 +67,7 @@ void print_failure(const TargetResult& target, const RequirementResult& result, 
                reduced ? fmt::format(" (reduced from {})", with_commas(example.original_steps)) : "",
                format_operation(example.trace, operations[violation.step]));
   }
+  print_field("symptom", violation.symptom);
   print_field("expected", violation.expected);
   print_field("observed", violation.observed);
   print_output_tail(example.output);
@@ -110,10 +116,15 @@ void print_summary(const TargetResult& target, const OutputFolder* folder) {
       print_failure(target, result, example, folder);
     }
   }
-  const std::string outcome = target.has_failure()    ? paint("does not conform", Colour::red)
-                              : !target.error.empty() ? paint("could not be run to the end", Colour::red)
-                              : target.has_checks()   ? paint("no failure", Colour::green)
-                                                      : paint("nothing was checked", Colour::red);
+  for (const auto& [requirement, reason] : target.stale) {
+    fmt::print("\n{} {} on {}: it passed, but is listed as a known failure ({})\n", paint("STALE", Colour::red),
+               requirement.id(), one_line(target.name), one_line(reason));
+  }
+  const std::string outcome = target.has_new_failure() ? paint("does not conform", Colour::red)
+                              : target.has_failure()   ? paint("known failures only", Colour::yellow)
+                              : !target.error.empty()  ? paint("could not be run to the end", Colour::red)
+                              : target.has_checks()    ? paint("no failure", Colour::green)
+                                                       : paint("nothing was checked", Colour::red);
   fmt::print("\n{}: {} (profile {})\n  {}\n  {} {}, {} operations, {:.1f} s\n", one_line(target.name), outcome,
              name_of(target.profile), one_line(target.description.version), with_commas(target.cases),
              target.cases == 1 ? "case" : "cases", with_commas(target.operations), target.seconds);

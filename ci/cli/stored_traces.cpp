@@ -1,0 +1,59 @@
+#include "ci/cli/stored_traces.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/contract/text/trace_text.hpp"
+#include "model/contract/text/values.hpp"
+#include "sut/targets/process/interruption.hpp"
+
+namespace jmemcheck::cli {
+
+std::vector<StoredTrace> read_corpus(const std::filesystem::path& folder) {
+  std::error_code error;
+  std::vector<StoredTrace> corpus;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder, error)) {
+    if (!entry.is_directory() && lower_case(entry.path().extension().string()) == ".trace") {
+      corpus.push_back({entry.path(), read_trace(entry.path())});
+    }
+  }
+  if (error) {
+    throw TraceError(fmt::format("{}: cannot read the corpus: {}", folder.string(), error.message()));
+  }
+  std::ranges::sort(corpus, {}, &StoredTrace::file);
+  return corpus;
+}
+
+Findings run_stored_traces(std::span<const StoredTrace> traces, const Target& target, TargetResult& result) {
+  const TargetTraits& traits = target.description().traits;
+  Findings findings;
+  for (auto [file, trace] : traces) {
+    if (const CapabilitySet missing = trace.needs().without(traits.capabilities); !missing.empty()) {
+      result.remarks.push_back(
+          fmt::format("{} was left out: the target lacks the capability {}.", file.string(), missing.names().front()));
+      continue;
+    }
+    // The model must know the heap limit that is really in force.
+    if (trace.settings.max_heap_bytes() < traits.least_heap_bytes) {
+      trace.settings.set(Setting::max_heap, traits.least_heap_bytes);
+      trace.settings.reset(Setting::initial_heap);
+      result.remarks.push_back(fmt::format("{} ran with max_heap {}, the least in which this target works.",
+                                           file.string(), format_size(traits.least_heap_bytes)));
+    }
+    const Trace& fitted = trace;
+    try {
+      target.execute({&fitted, 1}, [&](std::size_t /*index*/, const Execution& execution) {
+        findings.record(0, fitted, traits, execution);
+      });
+    } catch (const TargetError& error) {
+      findings.error = fmt::format("{}: {}", file.string(), error.what());
+      break;
+    } catch (const Interrupted&) {
+      break;
+    }
+  }
+  return findings;
+}
+
+}  // namespace jmemcheck::cli

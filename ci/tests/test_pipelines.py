@@ -1,0 +1,106 @@
+"""What pipelines rely on: known failures, the regression corpus, and the merge of shards."""
+
+import json
+import shutil
+
+import pytest
+from command import by_id, jmemcheck, run
+
+FAULTY = ["--target", "faulty:hash-lost-on-copy"]
+HASHES = ["--cases", 32, "--only", "OBJ-12"]
+ENTRY = '[[failure]]\nrequirement = "OBJ-12"\nsymptom = "changed-hash"\nreason = "ticket 7"\n'
+
+
+def run_with_list(folder, text, *arguments):
+    (folder / "known.toml").write_bytes(text.encode())
+    process, results = run(folder / "out", *HASHES, "--known-failures", folder / "known.toml", *arguments)
+    return process, by_id(results)["OBJ-12"]
+
+
+@pytest.mark.parametrize("text", [ENTRY, "\ufeff\r\n" + ENTRY.replace("OBJ", "obj").replace("\n", "\r\n").rstrip()])
+def test_a_known_failure_keeps_its_verdict_and_exits_0(tmp_path, text):
+    process, requirement = run_with_list(tmp_path, text, *FAULTY)
+    assert process.returncode == 0
+    assert requirement["verdict"] == "fail"
+    assert requirement["known"] == {"reason": "ticket 7", "intermittent": False}
+
+
+@pytest.mark.parametrize("text", [ENTRY.replace("changed-hash", "crash"), ENTRY + 'target = "jvm*"\n'])
+def test_an_entry_hides_no_other_symptom_or_target(tmp_path, text):
+    process, requirement = run_with_list(tmp_path, text, *FAULTY)
+    assert process.returncode == 1
+    assert "known" not in requirement
+
+
+@pytest.mark.parametrize(("extra", "status"), [("", 1), ("intermittent = true\n", 0), ('mode = "stress"\n', 0)])
+def test_an_entry_that_passes_exits_1_if_it_was_due(tmp_path, extra, status):
+    process, requirement = run_with_list(tmp_path, ENTRY + extra)
+    assert process.returncode == status
+    assert ("stale_known" in requirement) == (status == 1)
+
+
+def test_updating_adds_and_removes_entries_and_keeps_the_rest(tmp_path):
+    other = "# ours\n" + ENTRY.replace("OBJ-12", "ARR-01")
+    assert run_with_list(tmp_path, other, *FAULTY, "--update-known-failures")[0].returncode == 0
+    grown = (tmp_path / "known.toml").read_text()
+    assert grown.startswith(other)
+    assert 'requirement = "OBJ-12"\nsymptom = "changed-hash"' in grown
+    assert run_with_list(tmp_path, grown, "--update-known-failures")[0].returncode == 0
+    assert (tmp_path / "known.toml").read_text().strip() == other.strip()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (ENTRY + "intermitent = true\n", "known.toml:5: unknown key 'intermitent'; did you mean 'intermittent'?"),
+        (ENTRY + 'intermittent = "yes"\n', "known.toml:5: 'intermittent' must be true or false"),
+        (ENTRY.replace("OBJ-12", "OBJ-99"), "known.toml:2: there is no requirement 'OBJ-99'"),
+        (ENTRY.replace("ticket 7", ""), "known.toml:1: this entry has no 'reason'"),
+        (ENTRY.replace("[[failure]]", "[failure]"), "known.toml:1: unexpected 'failure'"),
+        ("OBJ-12 changed-hash\n", "known.toml:1: "),
+    ],
+)
+def test_a_bad_list_is_refused_with_file_and_line(tmp_path, text, message):
+    (tmp_path / "known.toml").write_text(text)
+    process = jmemcheck("run", "--known-failures", "known.toml", cwd=tmp_path)
+    assert process.returncode == 2
+    assert message in process.stderr
+
+
+def test_a_missing_list_or_corpus_is_refused(tmp_path):
+    for option in ["--known-failures", "--corpus"]:
+        process = jmemcheck("run", option, "absent", cwd=tmp_path)
+        assert process.returncode == 2
+        assert "absent: cannot read" in process.stderr
+
+
+def test_the_corpus_finds_an_old_fault_without_the_generator(tmp_path):
+    run(tmp_path / "old", *FAULTY, *HASHES)
+    shutil.copytree(tmp_path / "old/failures", tmp_path / "corpus/nested")
+    (tmp_path / "corpus/nested/0.trace").write_text("jmemcheck-trace 1\n")
+    # The second of two shards gets no generated case, and every second stored one.
+    options = ["--only", "OBJ-12", "--cases", 1, "--shard", "2/2", "--corpus", tmp_path / "corpus"]
+    process, results = run(tmp_path / "new", *FAULTY, *options)
+    assert process.returncode == 1
+    assert results["targets"][0]["cases"] == 1
+    assert run(tmp_path / "fixed", *options)[0].returncode == 0
+
+
+def test_only_the_merge_of_shards_calls_an_entry_stale(tmp_path):
+    (tmp_path / "known.toml").write_text(ENTRY)
+    inputs = [tmp_path / str(index) / "results.json" for index in (1, 2)]
+    for index in (1, 2):
+        options = ["--shard", f"{index}/2", "--known-failures", tmp_path / "known.toml"]
+        assert run(tmp_path / str(index), *HASHES, *options)[0].returncode == 0
+    assert jmemcheck("report", *inputs, "--out", tmp_path / "all").returncode == 0
+    assert json.loads((tmp_path / "all/results.json").read_text())["targets"][0]["cases"] == 32
+    assert jmemcheck("report", "--check", *inputs, "--out", tmp_path / "all").returncode == 1
+    assert jmemcheck("report", "--check", inputs[0], "--out", tmp_path / "half").returncode == 2
+
+
+def test_a_report_against_an_older_run_shows_what_broke(tmp_path):
+    run(tmp_path / "old", *HASHES)
+    run(tmp_path / "new", *FAULTY, *HASHES)
+    process = jmemcheck("report", tmp_path / "new/results.json", "--against", tmp_path / "old/results.json")
+    assert process.returncode == 0, process.stderr
+    assert "Broke" in (tmp_path / "new/summary.md").read_text()
