@@ -7,20 +7,20 @@
 
 {"PC-02", Level::must, "Program counter",
  "After a call returns, the caller resumes at the next instruction with its locals and pending operands intact.",
- "JVMS 2.6.4", {}},
+ "JVMS 2.6.4", {frames}},
 
 {"PC-03", Level::must, "Program counter",
  "In a bytecode method the pc names the instruction being run, so the handler whose range covers it is chosen.",
- "JVMS 2.5.1; 2.10 unverified", {}},
+ "JVMS 2.5.1, 2.10", {frames}},
 
 {"PC-04", Level::design, "Program counter",
  "The pc is a fixed-size value that holds any return address, needs no allocation, and is not relied on in a native "
  "method.",
- "JVMS 2.5.1", {}},
+ "JVMS 2.5.1", {frames}},
 
 {"PC-05", Level::hotspot, "Program counter",
  "A stack trace gives the source line of each frame's current instruction and marks native frames as native.",
- "unverified", {}},
+ "observed (7 to 25); StackTraceElement", {frames, stack_traces, hotspot_conventions}},
 
 {"STK-01", Level::must, "JVM stack and frames",
  "A thread's stack is private: deep recursion or overflow in one thread leaves the frames of others unchanged.",
@@ -28,19 +28,19 @@
 
 {"STK-02", Level::must, "JVM stack and frames",
  "Every call gets its own locals and an empty operand stack; recursive calls never share them.",
- "JVMS 2.6, 2.6.2", {}},
+ "JVMS 2.6, 2.6.2", {frames}},
 
 {"STK-03", Level::must, "JVM stack and frames",
  "Frames leave in last-in, first-out order on return and on exception; an exceptional exit yields no value.",
- "JVMS 2.6.4, 2.6.5", {}},
+ "JVMS 2.6.4, 2.6.5", {frames}},
 
 {"STK-04", Level::must, "JVM stack and frames",
  "Going past the stack limit raises a catchable StackOverflowError, and the surviving frames keep their values.",
- "JVMS 2.5.2, 2.6.5", {}},
+ "JVMS 2.5.2, 2.6.5", {frames}},
 
 {"STK-05", Level::must, "JVM stack and frames",
  "Unwinding from an overflow runs handlers and releases the monitors the dropped frames held.",
- "JVMS 2.6.5; 2.10 unverified", {}},
+ "JVMS 2.6.5, 2.10", {frames}},
 
 {"STK-06", Level::must, "JVM stack and frames",
  "Lack of memory for a new thread's stack, or for growing a growable stack, raises OutOfMemoryError.",
@@ -48,20 +48,20 @@
 
 {"STK-07", Level::must, "JVM stack and frames",
  "The class file fixes a method's local count and operand depth; neither changes during a call.",
- "JVMS 2.6.1, 2.6.2", {}},
+ "JVMS 2.6.1, 2.6.2", {frames}},
 
 {"STK-08", Level::must, "JVM stack and frames",
  "A long or double takes two adjacent locals, at an odd or even index; other types, returnAddress included, take "
  "one.",
- "JVMS 2.6.1", {}},
+ "JVMS 2.6.1", {frames}},
 
 {"STK-09", Level::must, "JVM stack and frames",
  "Arguments arrive in consecutive locals, after the receiver in local 0 if there is one.",
- "JVMS 2.6.1", {}},
+ "JVMS 2.6.1", {frames}},
 
 {"STK-10", Level::must, "JVM stack and frames",
  "A frame resolves symbolic references through the constant pool of its own class.",
- "JVMS 2.6.3", {}},
+ "JVMS 2.6.3", {frames}},
 
 {"STK-11", Level::must, "JVM stack and frames",
  "A thread's stack is released when it ends, so starting and joining threads can go on indefinitely.",
@@ -70,15 +70,15 @@
 {"STK-12", Level::hotspot, "JVM stack and frames",
  "A platform thread's stack has a fixed limit; in the interpreter, depth rises with the requested size and falls "
  "with frame size.",
- "observed; Thread Javadoc treats the size as a hint", {}},
+ "observed; Thread Javadoc treats the size as a hint", {frames, stack_limit, fixed_stacks, hotspot_conventions}},
 
 {"STK-13", Level::hotspot, "JVM stack and frames",
  "A stack size below the VM's minimum is refused at start-up with a message.",
- "observed (17)", {}},
+ "observed (7 to 25)", {stack_limit, hotspot_conventions}},
 
 {"NAT-01", Level::must, "Native method stack",
  "Recursion that passes through native methods overflows with StackOverflowError.",
- "JVMS 2.5.6", {}},
+ "JVMS 2.5.6", {frames, native_frames}},
 
 {"NAT-02", Level::must, "Native method stack",
  "Where native stacks exist, failing to create or grow one raises OutOfMemoryError.",
@@ -86,7 +86,7 @@
 
 {"NAT-03", Level::hotspot, "Native method stack",
  "Java frames and native frames of a platform thread share one stack and one limit.",
- "unverified", {}},
+ "observed (7 to 25)", {frames, native_frames, stack_limit, fixed_stacks, merged_stacks}},
 
 {"HEAP-01", Level::must, "Heap and collection",
  "One heap serves all threads: a safely published object is the same object everywhere and outlives its creator.",
@@ -99,7 +99,7 @@
 {"HEAP-03", Level::must, "Heap and collection",
  "A local or operand that will still be used, or a static of a class with a reachable loader, keeps its object "
  "alive.",
- "JLS 12.6.1, 12.6.2", {}},
+ "JLS 12.6.1, 12.6.2", {frames}},
 
 {"HEAP-04", Level::must, "Heap and collection",
  "A reference keeps its target alive however it was stored: field, element, static, arraycopy, clone or atomic "
@@ -141,7 +141,7 @@
 
 {"HEAP-13", Level::must, "Heap and collection",
  "An object removed by escape analysis behaves as if it were on the heap.",
- "JVMS 2.5.3; JLS 12.6.1", {}},
+ "JVMS 2.5.3; JLS 12.6.1", {frames}},
 
 {"HEAP-14", Level::should, "Heap and collection",
  "Live data never exceeds the heap limit the VM was started with.",
@@ -149,7 +149,7 @@
 
 {"HEAP-15", Level::must, "Heap and collection",
  "An OutOfMemoryError raised inside a try block reaches its catch and finally handlers, in compiled code too.",
- "JVMS 2.6.5; 2.10 unverified", {}},
+ "JVMS 2.6.5, 2.10", {frames, heap_limit}},
 
 {"ALLOC-01", Level::design, "Allocation and layout",
  "In a compacted space, allocation advances one pointer by the aligned object size.",

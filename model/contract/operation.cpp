@@ -6,6 +6,8 @@
 
 #include "model/contract/operations/arrays.hpp"
 #include "model/contract/operations/control.hpp"
+#include "model/contract/operations/escapes.hpp"
+#include "model/contract/operations/frames.hpp"
 #include "model/contract/operations/heap.hpp"
 #include "model/contract/operations/objects.hpp"
 
@@ -49,6 +51,8 @@ const std::vector<OperationInfo>& operation_table() {
     append(all, op::ObjectOperations{});
     append(all, op::ArrayOperations{});
     append(all, op::HeapOperations{});
+    append(all, op::FrameOperations{});
+    append(all, op::EscapeOperations{});
     return all;
   }();
   return table;

@@ -4,6 +4,7 @@
 
 #include "model/oracle/rule_table.hpp"
 #include "model/oracle/rules/allocation.hpp"
+#include "model/oracle/rules/stack_use.hpp"
 
 namespace jmemcheck::model {
 
@@ -105,6 +106,9 @@ void Judge::fail_outcome(Outcome expected) {
   if (seen_.outcome == Outcome::out_of_memory) {
     judge_exhaustion(*this, {});
     abandon("an operation that allocates nothing ran out of memory, so its effect is unknown");
+  }
+  if (seen_.outcome == Outcome::stack_overflow && stack_may_be_full(*this, *operation_)) {
+    abandon("an operation overflowed a stack that was nearly full, so its effect is unknown");
   }
   const bool about_slots = seen_.outcome == Outcome::inapplicable || expected == Outcome::inapplicable;
   fail({at_stake(), "wrong-outcome",

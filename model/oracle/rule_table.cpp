@@ -7,6 +7,9 @@ void add_control_rules(std::vector<RuleEntry>& table);
 void add_object_rules(std::vector<RuleEntry>& table);
 void add_array_rules(std::vector<RuleEntry>& table);
 void add_heap_rules(std::vector<RuleEntry>& table);
+void add_call_rules(std::vector<RuleEntry>& table);
+void add_recursion_rules(std::vector<RuleEntry>& table);
+void add_escape_rules(std::vector<RuleEntry>& table);
 
 std::span<const RuleEntry> rule_table() {
   static const std::vector<RuleEntry> table = [] {
@@ -15,6 +18,9 @@ std::span<const RuleEntry> rule_table() {
     add_object_rules(all);
     add_array_rules(all);
     add_heap_rules(all);
+    add_call_rules(all);
+    add_recursion_rules(all);
+    add_escape_rules(all);
     return all;
   }();
   return table;

@@ -58,6 +58,9 @@ Settings draw_settings(Draw draw, const TargetTraits& traits) {
       settings.set(Setting::tlab_size, draw.doubling(256, 4 * kib));
     }
   }
+  if (traits.capabilities.has(Capability::stack_limit)) {
+    settings.set(Setting::stack_size, draw.doubling(traits.least_stack_bytes, traits.greatest_stack_bytes));
+  }
   return settings;
 }
 

@@ -20,6 +20,7 @@ std::unique_ptr<jmem::Runtime> create_runtime(const Settings& settings, jmem::Co
   take(Setting::young_size, config.young_bytes);
   take(Setting::tenuring_age, config.tenuring_age);
   take(Setting::tlab_size, config.tlab_bytes);
+  take(Setting::stack_size, config.stacks.limit_bytes);
   auto runtime = jmem::Runtime::create(config);
   if (!runtime.ok()) {
     throw TargetError("the native runtime refuses the trace's settings: " + runtime.error());
@@ -40,6 +41,18 @@ NativeMemory::NativeMemory(const Trace& trace, jmem::Config preset)
     classes_.push_back(runtime_->classes().define({name, superclass, fields, shape.cloneable}).value());
     types_.emplace(classes_.back(), type);
   }
+}
+
+jmem::Result<jmem::JvmStack*> NativeMemory::stack() {
+  if (stack_ == nullptr) {
+    auto created = jmem::JvmStack::create(*runtime_);
+    if (!created.ok()) {
+      return created.error();
+    }
+    first_stack_ = std::move(created).value();
+    stack_ = first_stack_.get();
+  }
+  return stack_;
 }
 
 const jmem::Class& NativeMemory::define_array_class(Type type) {

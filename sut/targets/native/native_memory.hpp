@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "jmem/jmem.hpp"
+#include "jmem/stack/jvm_stack.hpp"
 #include "sut/targets/in_process/machine.hpp"
 
 namespace jmemcheck::native {
@@ -23,6 +24,7 @@ class NativeMemory {
 
   jmem::Runtime& runtime() { return *runtime_; }
   jmem::Thread& thread() { return thread_; }
+  jmem::Result<jmem::JvmStack*> stack();
   std::span<Ref> roots() { return roots_.slots(); }
 
   Created new_instance(Type type) { return created(thread_.new_instance(*classes_[type.class_index()])); }
@@ -32,6 +34,9 @@ class NativeMemory {
   }
   Created clone(Ref object) { return created(jmem::clone(thread_, object)); }
 
+  const jmem::Class& runtime_class(Type type) {
+    return type.is_array() ? array_class(type) : *classes_[type.class_index()];
+  }
   Type type_of(Ref object) const {
     const auto found = types_.find(&thread_.class_of(object));
     return found == types_.end() ? Type::from_code(Type::foreign_code) : found->second;
@@ -87,6 +92,8 @@ class NativeMemory {
 
   std::unique_ptr<jmem::Runtime> runtime_;
   jmem::Thread thread_;
+  std::unique_ptr<jmem::JvmStack> first_stack_;  // made on first use
+  jmem::JvmStack* stack_ = nullptr;
   jmem::RootBlock roots_;
   std::vector<const jmem::Class*> classes_;
   std::array<const jmem::Class*, Type::first_class_code> array_classes_{};

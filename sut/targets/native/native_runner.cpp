@@ -4,6 +4,7 @@
 #include "sut/targets/in_process/control.hpp"
 #include "sut/targets/in_process/heap.hpp"
 #include "sut/targets/in_process/objects.hpp"
+#include "sut/targets/native/frames.hpp"
 #include "sut/targets/native/native_memory.hpp"
 
 namespace jmemcheck::native {
@@ -16,6 +17,8 @@ void run_trace(const Trace& trace, const jmem::Config& preset, in_process::Obser
     in_process::add_handlers<NativeMemory>(all, op::ObjectOperations{});
     in_process::add_handlers<NativeMemory>(all, op::ArrayOperations{});
     in_process::add_handlers<NativeMemory>(all, op::HeapOperations{});
+    in_process::add_handlers<NativeMemory>(all, op::FrameOperations{});
+    in_process::add_handlers<NativeMemory>(all, op::EscapeOperations{});
     return all;
   }();
   NativeMemory memory(trace, preset);

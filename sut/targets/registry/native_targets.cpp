@@ -11,14 +11,26 @@
 namespace jmemcheck {
 namespace {
 
-TargetDescription describe_native() {
+TargetDescription describe_native(const jmem::Config& config) {
   using enum Capability;
-  return {.version = "jmem " JMEMCHECK_VERSION,
-          .traits = {.capabilities = {objects, multi_arrays, cloning, identity_hashes, heap_limit, heap_tuning},
-                     .least_heap_bytes = jmem::Config::kSmallestHeapBytes,
-                     .greatest_heap_bytes = 4 * mib},
-          .default_cases = 4096,
-          .cases_per_batch = 32};
+  TargetDescription description{
+      .version = "jmem " JMEMCHECK_VERSION,
+      .traits = {.capabilities = {objects, multi_arrays, cloning, identity_hashes, heap_limit, heap_tuning, frames,
+                                  stack_limit, stack_traces, native_frames, hotspot_conventions},
+                 .least_heap_bytes = jmem::Config::kSmallestHeapBytes,
+                 .greatest_heap_bytes = 4 * mib,
+                 .least_stack_bytes = 32 * kib,
+                 .greatest_stack_bytes = 128 * kib},
+      .default_cases = 4096,
+      .cases_per_batch = 32};
+  CapabilitySet& capabilities = description.traits.capabilities;
+  if (!config.stacks.growable) {
+    capabilities.add(fixed_stacks);
+  }
+  if (config.stacks.merged) {
+    capabilities.add(merged_stacks);
+  }
+  return description;
 }
 
 template <class Entry>
@@ -50,6 +62,10 @@ std::span<const NativePreset> native_presets() {
   static constexpr NativePreset presets[] = {
       {"default", "generational and compacting, with thread-local allocation buffers", [](jmem::Config&) {}},
       {"no-tlab", "every allocation is a compare-and-swap on eden", [](jmem::Config& c) { c.use_tlabs = false; }},
+      {"growable-stack", "stacks take memory as they fill, and may run out of it",
+       [](jmem::Config& c) { c.stacks.growable = true; }},
+      {"merged-stack", "native frames lie on the JVM stack, as in HotSpot",
+       [](jmem::Config& c) { c.stacks.merged = true; }},
   };
   return presets;
 }
@@ -60,14 +76,14 @@ std::unique_ptr<Target> open_native_target(std::string_view preset_name, const D
   const auto run = [config](const Trace& trace, in_process::ObservationWriter& writer) {
     native::run_trace(trace, config, writer);
   };
-  return std::make_unique<in_process::ForkedTarget>(describe_native(), run, deadlines);
+  return std::make_unique<in_process::ForkedTarget>(describe_native(config), run, deadlines);
 }
 
 std::span<const PlantedFault> planted_faults() { return fault_module().faults; }
 
 std::unique_ptr<Target> open_faulty_target(std::string_view fault_name, const Deadlines& deadlines) {
   const PlantedFault& fault = require_named(planted_faults(), fault_name, "planted fault");
-  TargetDescription description = describe_native();
+  TargetDescription description = describe_native({});
   description.version += fmt::format(" with the planted fault {}", fault.name);
   const auto run = [&fault](const Trace& trace, in_process::ObservationWriter& writer) {
     fault_module().run_trace(trace, fault, writer);

@@ -27,6 +27,22 @@
   ROW(kSharedSubArrays, "shared-sub-arrays", "ARR-02", "The rows of a multi-dimensional array are one array.")        \
   ROW(kOverlappingFields, "overlapping-inherited-fields", "OBJ-02", "A subclass reuses its last inherited field.")    \
   ROW(kShortClone, "short-clone", "OBJ-09", "clone leaves out the last word of the object.")                          \
+  ROW(kOperandsNotRoots, "operands-not-roots", "HEAP-03", "A collection skips the operand stacks.")                   \
+  ROW(kLocalHandlesNotRoots, "local-handles-not-roots", "HEAP-03", "A collection skips the local handles.")           \
+  ROW(kGlobalHandlesTakenForOld, "stale-global-handle", "HEAP-03", "A young collection skips the global handles.")    \
+  ROW(kInclusiveHandlerEnd, "inclusive-handler-end", "PC-03", "A handler also covers the pc at its end.")             \
+  ROW(kHandlerByReturnAddress, "handler-by-next-pc", "PC-03", "A caller's handler is chosen by the next pc.")         \
+  ROW(kNarrowReturnAddress, "narrow-return-address", "PC-04", "A return address has only 15 bits.")                   \
+  ROW(kLineOfReturnAddress, "line-of-next-pc", "PC-05", "A stack trace gives a caller's next line.")                  \
+  ROW(kOperandsKeptInHandler, "operand-kept-in-handler", "STK-03", "A lone operand stays under the throwable.")       \
+  ROW(kOverflowSkipsHandler, "overflow-skips-handler", "STK-04", "An overflow skips the handlers of its frame.")      \
+  ROW(kMonitorKeptOnOverflow, "monitor-kept-on-overflow", "STK-05", "Unwinding an overflow releases no monitor.")     \
+  ROW(kHalfArgument, "half-argument", "STK-09", "A last argument of two slots loses its high half.")                  \
+  ROW(kStaleDynamicLink, "stale-dynamic-link", "STK-10", "A handler uses the constant pool of its caller's class.")   \
+  ROW(kNativeOverflowCrash, "crash-on-native-overflow", "NAT-01", "A full native method stack aborts the process.")   \
+  ROW(kNarrowMaterialisation, "narrow-materialisation", "HEAP-13", "An escaping object gets half of each long.")      \
+  ROW(kElidedLockForgotten, "elided-lock-forgotten", "HEAP-13", "An object escapes without its elided lock.")         \
+  ROW(kExhaustionSkipsHandlers, "exhaustion-skips-handlers", "HEAP-15", "An OutOfMemoryError passes all handlers.")   \
   ROW(kExhaustionCrash, "crash-on-exhaustion", "HEAP-06", "Heap exhaustion aborts the process.")                      \
   ROW(kNoFullCollection, "no-collection-on-exhaustion", "HEAP-07", "A full heap is reported without collecting it.")  \
   ROW(kImmortalOld, "garbage-never-reclaimed", "HEAP-07", "A full collection keeps every old and large object.")

@@ -31,6 +31,7 @@ std::size_t GlobalHandles::size() const {
 }
 
 void GlobalHandles::visit_roots(SlotVisitor& visitor) {
+  if (JMEM_PLANTED(runtime_.config(), kGlobalHandlesTakenForOld) && visitor.kind() == CollectionKind::kYoung) return;
   for (Ref& slot : slots_) visitor.visit(slot);
 }
 

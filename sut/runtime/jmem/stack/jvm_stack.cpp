@@ -1,8 +1,10 @@
 #include "jmem/stack/jvm_stack.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <new>
 
+#include "jmem/classes/class_loader.hpp"
 #include "jmem/monitors/monitors.hpp"
 #include "jmem/runtime/runtime_parts.hpp"
 #include "jmem/stack/host_stack.hpp"
@@ -55,7 +57,11 @@ inline Error JvmStack::push_frame(const Method& method, std::size_t argument_slo
               method.max_locals, argument_slots);
   StackMemory& memory = memory_for(method);
   std::byte* const place = memory.top();
-  if (const Error error = memory.push(Frame::size_bytes(method)); error != Error::kNone) return error;
+  if (const Error error = memory.push(Frame::size_bytes(method)); error != Error::kNone) {
+    if (JMEM_PLANTED(config_, kNativeOverflowCrash) && method.is_native()) std::abort();
+    return error;
+  }
+  if (JMEM_PLANTED(config_, kNarrowReturnAddress) && pc_ != kUndefinedPc) pc_ &= 0x7fff;
   current_ = new (place) Frame(method, current_, pc_);
   std::fill(current_->locals() + argument_slots, current_->operands(), StackSlot{});
   pc_ = method.is_native() ? kUndefinedPc : 0;
@@ -69,6 +75,9 @@ inline Error JvmStack::call(const Method& callee) {
   if (const Error error = push_frame(callee, slots); error != Error::kNone) return error;
   caller.top_ -= slots;
   for (std::size_t i = 0; i < slots; ++i) current_->locals()[i] = caller.top_[i];
+  if (JMEM_PLANTED(config_, kHalfArgument) && slots > 0 && caller.top_[slots - 1].type == ValueType::kNone) {
+    current_->locals()[slots - 1] = {};
+  }
   return Error::kNone;
 }
 
@@ -136,9 +145,17 @@ Completion JvmStack::run(const Frame* entry) {
 
 // Drops frames until one has a handler, and says whether one above `entry` had.
 bool JvmStack::unwind(const Frame* entry, const Completion& thrown) {
+  const Frame* const thrower = current_;
   for (; current_ != entry; pop_frame()) {
-    if (const std::optional<Pc> handler = find_handler(thrown)) {
-      current_->top_ = current_->operands();
+    const bool is_overflow = thrown.error == Error::kStackOverflow;
+    if (JMEM_PLANTED(config_, kMonitorKeptOnOverflow) && is_overflow && current_->caught_ != Error::kNone)
+      current_->monitors_held_ = 0;
+    if (JMEM_PLANTED(config_, kOverflowSkipsHandler) && is_overflow && current_ == thrower) continue;
+    if (JMEM_PLANTED(config_, kExhaustionSkipsHandlers) && thrown.error == Error::kHeapSpace) continue;
+    const Pc pc = JMEM_PLANTED(config_, kHandlerByReturnAddress) && current_ != thrower ? pc_ + 1 : pc_;
+    if (const std::optional<Pc> handler = find_handler(thrown, pc)) {
+      if (!JMEM_PLANTED(config_, kOperandsKeptInHandler) || current_->operand_depth() != 1)
+        current_->top_ = current_->operands();
       current_->push(thrown.value);
       current_->caught_ = thrown.error;
       pc_ = *handler;
@@ -148,17 +165,27 @@ bool JvmStack::unwind(const Frame* entry, const Completion& thrown) {
   return false;
 }
 
-std::optional<Pc> JvmStack::find_handler(const Completion& thrown) const {
+std::optional<Pc> JvmStack::find_handler(const Completion& thrown, Pc pc) const {
   const auto catches = [&](const Class& type) {
     return thrown.error == Error::kThrown ? thread_->is_instance_of(thrown.value.as_ref(), type)
                                           : describe(thrown.error).throwable == type.name();
   };
   for (const ExceptionHandler& row : current_->method().handlers) {
-    if (row.start_pc <= pc_ && pc_ < row.end_pc && (row.catch_type == nullptr || catches(*row.catch_type))) {
+    const bool is_before_end = pc < row.end_pc || (JMEM_PLANTED(config_, kInclusiveHandlerEnd) && pc == row.end_pc &&
+                                                   thrown.error == Error::kThrown);
+    if (row.start_pc <= pc && is_before_end && (row.catch_type == nullptr || catches(*row.catch_type))) {
       return row.handler_pc;
     }
   }
   return std::nullopt;
+}
+
+const Class& JvmStack::current_class() const {
+  const bool is_stale = JMEM_PLANTED(config_, kStaleDynamicLink) && current_->caught_ != Error::kNone &&
+                        current_->caller_ != nullptr && current_->caller_->method().owner != nullptr;
+  const Method& method = (is_stale ? current_->caller_ : current_)->method();
+  JMEM_DCHECK(method.owner != nullptr, "{} belongs to no class", method.name);
+  return *method.owner;
 }
 
 Error JvmStack::enter_monitor(Ref object) {
@@ -193,7 +220,9 @@ std::vector<StackTraceElement> JvmStack::stack_trace(std::size_t most_frames) co
   std::vector<StackTraceElement> trace;
   Pc pc = pc_;
   for (const Frame* frame = current_; frame != nullptr && trace.size() < most_frames; frame = frame->caller_) {
-    trace.push_back({frame->method_, pc, line_at(frame->method(), pc)});
+    trace.push_back(
+        {frame->method_, pc,
+         line_at(frame->method(), JMEM_PLANTED(config_, kLineOfReturnAddress) && frame != current_ ? pc + 1 : pc)});
     pc = frame->return_address_;
   }
   return trace;
@@ -201,10 +230,26 @@ std::vector<StackTraceElement> JvmStack::stack_trace(std::size_t most_frames) co
 
 void JvmStack::visit_roots(SlotVisitor& visitor) {
   for (const Frame* frame = current_; frame != nullptr; frame = frame->caller_) {
-    for (StackSlot& slot : std::span(frame->locals(), frame->top_)) {
+    const bool skips_operands = (JMEM_PLANTED(config_, kLocalHandlesNotRoots) && frame->method().is_native()) ||
+                                (JMEM_PLANTED(config_, kOperandsNotRoots) && !frame->method().is_native());
+    for (StackSlot& slot : std::span(frame->locals(), skips_operands ? frame->operands() : frame->top_)) {
       if (slot.type == ValueType::kReference) visitor.visit(slot.bits);
     }
   }
+}
+
+// Only a full collection unloads classes.
+bool JvmStack::trace_dependents(Tracer& tracer) {
+  bool reached_more = false;
+  for (const Frame* frame = current_; frame != nullptr && tracer.kind() == CollectionKind::kFull;
+       frame = frame->caller_) {
+    const Class* const owner = frame->method().owner;
+    if (owner != nullptr && !tracer.is_reached(owner->loader().object())) {
+      tracer.keep_alive(owner->loader().object());
+      reached_more = true;
+    }
+  }
+  return reached_more;
 }
 
 void JvmStack::verify() const {

@@ -52,6 +52,10 @@ class JvmStack final : private CollectionParticipant {
     pc_ = target;
   }
 
+  // The dynamic link: the class whose RuntimePool resolves the current method's constants. A class stays loaded for as
+  // long as one of its methods has a frame.
+  const Class& current_class() const;
+
   // monitorenter and monitorexit, on behalf of the current frame. Entering may collect. However the frame ends, it
   // releases the monitors that it still holds, so a synchronized method only has to enter.
   Error enter_monitor(Ref object);
@@ -79,9 +83,10 @@ class JvmStack final : private CollectionParticipant {
   Completion run(const Frame* entry);
   Step step();
   bool unwind(const Frame* entry, const Completion& thrown);
-  std::optional<Pc> find_handler(const Completion& thrown) const;
+  std::optional<Pc> find_handler(const Completion& thrown, Pc pc) const;
 
   void visit_roots(SlotVisitor& visitor) override;
+  bool trace_dependents(Tracer& tracer) override;
 
   Frame* current_ = nullptr;
   Pc pc_ = kUndefinedPc;

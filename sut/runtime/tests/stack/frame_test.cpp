@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "jmem/stack/global_handles.hpp"
+#include "jmem/stack/removed_objects.hpp"
 #include "stack_vm.hpp"
 
 namespace jmem {
@@ -113,6 +114,41 @@ TEST(Frames, ACppExceptionDropsTheFramesAndTheirMonitors) {
   EXPECT_THROW((void)vm.invoke(method), std::runtime_error);
   EXPECT_EQ(vm.stack->current_frame(), nullptr);
   EXPECT_FALSE(holds_lock(vm.thread, lock));
+}
+
+TEST(Frames, KeepTheirClassLoaded) {
+  StackVm vm;
+  Method method{.name = "method"};
+  method.owner = define_class(vm.thread, {.name = "Owner", .loader = new_loader(vm.thread).value()}).value();
+  const std::size_t loaded = vm.runtime->classes().loaded_classes().size();
+  method.body = [&](JvmStack& stack, Frame&) {
+    vm.collect_full();
+    EXPECT_EQ(vm.runtime->classes().loaded_classes().size(), loaded);
+    EXPECT_EQ(&stack.current_class(), method.owner);
+    return Completion::returning();
+  };
+  EXPECT_TRUE(vm.invoke(method).ok());
+  vm.collect_full();
+  EXPECT_EQ(vm.runtime->classes().loaded_classes().size(), loaded - 1);
+}
+
+TEST(RemovedObjects, AreMaterialisedFromLocalsThatACollectionHasUpdated) {
+  StackVm vm;
+  Method method{.name = "method", .max_locals = 2, .max_monitors = 1};
+  method.body = [&](JvmStack& stack, Frame& frame) {
+    frame.set_local(0, Value::of(vm.new_node(1)));
+    frame.set_local(1, Value::of(2));
+    const RemovedObject removed{&vm.node, 0, {{0, 0}, {2, 1}}, true};
+    Local ballast(vm.thread);
+    EXPECT_EQ(vm.fill(vm.thread, ballast), Error::kHeapSpace);
+    EXPECT_EQ(materialise(stack, removed).error(), Error::kHeapSpace);
+    ballast = kNull;
+    const Ref object = materialise(stack, removed).value();
+    EXPECT_EQ(vm.value_of(vm.thread.get<Ref>(object, vm.left)), 1);
+    EXPECT_EQ(vm.value_of(object), 2);
+    return Completion{{}, stack.exit_monitor(object)};
+  };
+  EXPECT_TRUE(vm.invoke(method).ok());
 }
 
 TEST(Overflow, ComesExactlyAtTheLimitAndAgainAtTheSameDepth) {

@@ -23,15 +23,9 @@ std::vector<int> array_codes(int least_dimensions) {
 
 // create(type, length)
 void add_create(ClassWriter& writer) {
-  static constexpr std::array<int, primitive_kind_count> newarray_types{4, 8, 5, 9, 10, 11, 6, 7};
   Assembler code = writer.new_code(2, 3);
   code.emit(iload_2).emit(iload_1).switch_over(array_codes(1), [&](int key) {
-    const Type type = Type::from_code(key);
-    if (type.element_kind() != Kind::reference) {
-      code.emit(newarray, newarray_types[static_cast<std::size_t>(type.base())], 1);
-    } else {
-      code.with_class(anewarray, type == object_array ? "java/lang/Object" : class_name_of(type.component()));
-    }
+    emit_new_array(code, Type::from_code(key));
     code.emit(areturn);
   });
   emit_unreachable(code);

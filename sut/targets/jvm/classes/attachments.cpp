@@ -1,5 +1,6 @@
 #include "sut/targets/jvm/classes/attachments.hpp"
 
+#include "sut/targets/jvm/classes/generated_code.hpp"
 #include "sut/targets/jvm/classes/shape_classes.hpp"
 
 namespace jmemcheck::jvm {
@@ -8,6 +9,7 @@ namespace jmemcheck::jvm {
 std::vector<Attachment> attachments_of(const Trace& trace) {
   std::vector<Attachment> attachments;
   attach_shape_classes(trace, attachments);
+  attach_generated_code(trace, attachments);
   return attachments;
 }
 

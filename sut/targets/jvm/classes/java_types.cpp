@@ -57,6 +57,15 @@ void convert_from_word(Assembler& code, Kind kind) {
   }
 }
 
+void emit_new_array(Assembler& code, Type type) {
+  static constexpr std::array<int, primitive_kind_count> newarray_types{4, 8, 5, 9, 10, 11, 6, 7};
+  if (type.element_kind() != Kind::reference) {
+    code.emit(newarray, newarray_types[static_cast<std::size_t>(type.base())], 1);
+  } else {
+    code.with_class(anewarray, type == object_array ? "java/lang/Object" : class_name_of(type.component()));
+  }
+}
+
 void emit_unreachable(Assembler& code) { code.emit(aconst_null).emit(athrow); }
 
 }  // namespace jmemcheck::jvm

@@ -16,6 +16,9 @@ std::string class_name_of(Type type);
 void convert_to_word(Assembler& code, Kind kind);
 void convert_from_word(Assembler& code, Kind kind);
 
+// Turns the length on top of the stack into an array of the type.
+void emit_new_array(Assembler& code, Type type);
+
 // Ends a switch whose keys are exhaustive.
 void emit_unreachable(Assembler& code);
 

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "model/contract/operations/heap.hpp"
+#include "sut/targets/jvm/driver/starts.hpp"
 #include "sut/targets/jvm/wire/request.hpp"
 
 namespace jmemcheck::jvm {
@@ -28,7 +29,7 @@ ProbeRun run_together(const Vm& vm, std::span<const Trace> traces, ExactRange ex
   request.add_case(vm.rehearsal);
   for (const Trace& trace : traces) {
     if (vm.collects) {
-      request.add_case(trace, exact);
+      request.add_case(trace, exact, attempt_starts(vm.launcher, trace));
     } else {
       request.add_case(with_collections_on_request(trace), exact);
     }

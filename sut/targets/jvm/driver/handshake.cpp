@@ -16,6 +16,8 @@ constexpr std::int64_t heap_granule_bytes = 2 * mib;
 // Enough for HotSpot's start-up, the probe and the classes of the largest trace.
 constexpr std::int64_t usual_own_heap_bytes = 3 * mib;
 constexpr int cases_per_configuration = 8;
+// Twice what makes HotSpot queue a method for its second compiler, which then needs time.
+constexpr std::int64_t hot_rounds = 30'000;
 
 Settings least_settings() {
   Settings settings;
@@ -64,6 +66,18 @@ bool takes_tuning(const Launcher& launcher) {
   return has_flag && try_to_start(launcher, settings);
 }
 
+// The first of a few sizes with which the VM starts, or 0. HotSpot's minimum depends on the size of a page.
+std::int64_t find_least_stack_bytes(const Launcher& launcher) {
+  Settings settings = least_settings();
+  for (const std::int64_t bytes : {512 * kib, 2 * mib}) {
+    settings.set(Setting::stack_size, bytes);
+    if (launcher.has_flag_for(Setting::stack_size) && try_to_start(launcher, settings)) {
+      return bytes;
+    }
+  }
+  return 0;
+}
+
 // The throwable that shows a part of the platform to be missing. Anything else that goes wrong in a trial is a fault,
 // and the capability stays so that the cases report it.
 std::optional<std::string> missing_part(std::span<const Word> observations) {
@@ -108,7 +122,7 @@ CapabilitySet run_trials(Vm& vm) {
   return found;
 }
 
-TargetTraits traits_for(CapabilitySet capabilities, std::int64_t used_bytes) {
+TargetTraits traits_for(CapabilitySet capabilities, std::int64_t used_bytes, std::int64_t least_stack_bytes) {
   // The figure counts partly used pages, which vary from run to run. They must not change the traces of a seed, so it
   // matters only in a VM that holds far more than is usual, as for an agent or a large class library.
   const bool is_usual = used_bytes <= usual_own_heap_bytes + 2 * heap_granule_bytes;
@@ -119,7 +133,10 @@ TargetTraits traits_for(CapabilitySet capabilities, std::int64_t used_bytes) {
           .greatest_heap_bytes = 4 * least_bytes,
           .own_heap_bytes = own_bytes,
           .heap_granule_bytes = heap_granule_bytes,
-          .cases_per_configuration = cases_per_configuration};
+          .cases_per_configuration = cases_per_configuration,
+          .least_stack_bytes = least_stack_bytes,
+          .greatest_stack_bytes = 2 * least_stack_bytes,
+          .hot_rounds = hot_rounds};
 }
 
 }  // namespace
@@ -133,7 +150,8 @@ TargetDescription shake_hands(Vm& vm) {
 
   CapabilitySet capabilities;
   if (is_hotspot(vm.launcher)) {
-    capabilities.add(Capability::hotspot);
+    capabilities.add(
+        {Capability::hotspot, Capability::hotspot_conventions, Capability::fixed_stacks, Capability::merged_stacks});
     // A killed VM would leave its file of counters in /tmp.
     vm.launcher.add_flag("-XX:-UsePerfData");
   }
@@ -141,6 +159,12 @@ TargetDescription shake_hands(Vm& vm) {
     capabilities.add(Capability::heap_tuning);
   } else {
     vm.launcher.ignore_settings_of(Capability::heap_tuning);
+  }
+  const std::int64_t least_stack_bytes = find_least_stack_bytes(vm.launcher);
+  if (least_stack_bytes > 0) {
+    capabilities.add(Capability::stack_limit);
+  } else {
+    vm.launcher.ignore_settings_of(Capability::stack_limit);
   }
   capabilities.add(run_trials(vm));
   // A VM that takes the flag and ignores it keeps the capability, and fails the requirements on the limit.
@@ -151,7 +175,7 @@ TargetDescription shake_hands(Vm& vm) {
   const std::string& version = *first.reply.version;
   const std::size_t name_start = std::min(version.find_first_not_of(' '), version.size());
   return {.version = version.substr(name_start, version.find_last_not_of(' ') + 1 - name_start),
-          .traits = traits_for(capabilities, first.reply.used_heap_bytes.value_or(0)),
+          .traits = traits_for(capabilities, first.reply.used_heap_bytes.value_or(0), least_stack_bytes),
           .default_cases = 160,
           .cases_per_batch = cases_per_configuration};
 }

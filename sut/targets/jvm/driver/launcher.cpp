@@ -13,11 +13,9 @@
 namespace jmemcheck {
 
 FlagSpellings hotspot_flag_spellings() {
-  return {{Setting::max_heap, "-Xmx{}"},
-          {Setting::initial_heap, "-Xms{}"},
-          {Setting::young_size, "-Xmn{}"},
-          {Setting::tenuring_age, "-XX:MaxTenuringThreshold={}"},
-          {Setting::tlab_size, "-XX:TLABSize={}"}};
+  return {{Setting::max_heap, "-Xmx{}"},   {Setting::initial_heap, "-Xms{}"},
+          {Setting::young_size, "-Xmn{}"}, {Setting::tenuring_age, "-XX:MaxTenuringThreshold={}"},
+          {Setting::stack_size, "-Xss{}"}, {Setting::tlab_size, "-XX:TLABSize={}"}};
 }
 
 namespace jvm {
@@ -133,6 +131,15 @@ std::vector<std::string> Launcher::command_for(const Settings& settings) const {
 
 ProbeRun Launcher::run(const Settings& settings, std::string_view request, std::size_t cases,
                        const ReplyDecoder::CaseReceiver& receive) const {
+  ProbeRun run = attempt(settings, request, cases, receive);
+  if (!run.reply.version) {
+    throw TargetError(start_failure(command_for(settings), run));
+  }
+  return run;
+}
+
+ProbeRun Launcher::attempt(const Settings& settings, std::string_view request, std::size_t cases,
+                           const ReplyDecoder::CaseReceiver& receive) const {
   const TemporaryDirectory folder;
   install_probe(folder.path());
   write_file(folder.path() / "request", request);
@@ -154,8 +161,7 @@ ProbeRun Launcher::run(const Settings& settings, std::string_view request, std::
                     .finished = reply.used_heap_bytes || reply.garbled};
   };
 
-  const std::vector<std::string> command = command_for(settings);
-  std::vector<std::string> argv = command;
+  std::vector<std::string> argv = command_for(settings);
   argv.insert(argv.end(), {"-cp", folder.path(), "probe.Probe", folder.path() / "request", folder.path() / "reply"});
   try {
     ChildProcess child(
@@ -165,11 +171,7 @@ ProbeRun Launcher::run(const Settings& settings, std::string_view request, std::
     if (reply.garbled) {
       process = {Ending::crashed, "wrote a garbled reply"};
     }
-    ProbeRun run{std::move(reply), std::move(process), child.output()};
-    if (!run.reply.version) {
-      throw TargetError(start_failure(command, run));
-    }
-    return run;
+    return {std::move(reply), std::move(process), child.output()};
   } catch (const LaunchError& error) {
     throw TargetError(error.what());
   }

@@ -29,6 +29,9 @@ class Launcher {
   // Throws TargetError if the probe does not start.
   ProbeRun run(const Settings& settings, std::string_view request, std::size_t cases,
                const ReplyDecoder::CaseReceiver& receive) const;
+  // The same, but a start that fails is a run without a version.
+  ProbeRun attempt(const Settings& settings, std::string_view request, std::size_t cases,
+                   const ReplyDecoder::CaseReceiver& receive) const;
 
  private:
   std::vector<std::string> command_for(const Settings& settings) const;

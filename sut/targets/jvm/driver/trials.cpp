@@ -2,6 +2,8 @@
 
 #include "model/contract/operations/arrays.hpp"
 #include "model/contract/operations/control.hpp"
+#include "model/contract/operations/escapes.hpp"
+#include "model/contract/operations/frames.hpp"
 #include "model/contract/operations/heap.hpp"
 #include "model/contract/operations/objects.hpp"
 
@@ -53,11 +55,28 @@ void try_identity_hashes(Trace& trace) { add(trace, op::New{s0, plain}, op::Iden
 
 void try_ballast(Trace& trace) { add(trace, op::FillHeap{{1}, {2}}, op::ReleaseBallast{}); }
 
+// The recursion's frames are so large that it overflows at once.
+void try_frames(Trace& trace) {
+  add(trace, op::New{s0, plain}, op::Call{s0, {2}, {8}, {2}, {8}, {0}},
+      op::Recurse{{int_max}, {60'000}, {0}, {op::Recurse::synchronized_method}, {0}, {int_max}},
+      op::Escape{s0, plain, {0}, {0}, {2}, {0}}, op::DiscardArray{object_array, {-1}, {0}});
+}
+
+void try_native_frames(Trace& trace) {
+  add(trace, op::CallNative{s0, {0}}, op::Recurse{{2}, {0}, {1}, {op::Recurse::unlocked}, {0}, {0}});
+}
+
+void try_stack_traces(Trace& trace) {
+  add(trace, op::Call{s0, {1}, {0}, {0}, {0}, {0}}, op::StackTrace{});
+  trace.operations.front().body_size = 1;
+}
+
 }  // namespace
 
 std::vector<Trace> trials() {
   std::vector<Trace> all;
-  for (const auto write : {try_objects, try_multi_arrays, try_cloning, try_identity_hashes, try_ballast}) {
+  for (const auto write : {try_objects, try_multi_arrays, try_cloning, try_identity_hashes, try_ballast, try_frames,
+                           try_native_frames, try_stack_traces}) {
     Trace& trace = all.emplace_back();
     trace.classes = {{.fields = {Kind::integer, Kind::reference}}, {.superclass = 0, .cloneable = true}};
     write(trace);

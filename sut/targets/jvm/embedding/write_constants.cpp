@@ -5,6 +5,8 @@
 #include <fstream>
 
 #include "model/contract/observation.hpp"
+#include "model/contract/operations/escapes.hpp"
+#include "model/contract/operations/frames.hpp"
 #include "model/contract/operations/heap.hpp"
 #include "model/contract/operations/objects.hpp"
 #include "sut/targets/jvm/wire/reply.hpp"
@@ -67,6 +69,8 @@ std::string wire() {
          constant("first_class_type", Type::first_class_code) + constant("foreign_type", Type::foreign_code) +
          constant("inspect_max_objects", op::Inspect::max_objects) +
          constant("inspect_max_runs", op::Inspect::max_runs) + constant("stamp_period", op::FillHeap::stamp_period) +
+         constant("max_operands", max_operands) + constant("call_held_slots", op::Call::held_slots) +
+         constant("ordinary_length", op::DiscardArray::ordinary_length) +
          fmt::format("  static final long ABSENT = {}L;\n", OptionalLength::absent);
 }
 

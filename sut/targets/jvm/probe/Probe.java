@@ -8,7 +8,10 @@ package probe;
  */
 public final class Probe {
   /** One class for each header of operations. A group that this VM cannot load is left out. */
-  private static final String[] GROUPS = {"ControlOperations", "ObjectOperations", "ArrayOperations", "HeapOperations"};
+  private static final String[] GROUPS = {
+    "ControlOperations", "ObjectOperations", "ArrayOperations", "HeapOperations",
+    "FrameOperations", "EscapeOperations",
+  };
 
   /** Takes the paths of the request and of the reply. */
   public static void main(String[] arguments) throws Exception {

@@ -58,8 +58,10 @@ public final class Reply {
 
   /** Ends the record. */
   public void record(int outcome) {
+    // Any call may overflow the stack, so none is made while an item is half written.
+    int tag = Wire.RECORD + 2 * outcome + (Canary.takeEvidence() ? 1 : 0);
     makeRoom();
-    buffer[size++] = (byte) (Wire.RECORD + 2 * outcome + (Canary.takeEvidence() ? 1 : 0));
+    buffer[size++] = (byte) tag;
     if (++records >= exactFrom && records <= exactTo) {
       flush();
     }

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "model/contract/operations/control.hpp"
-#include "sut/targets/jvm/classes/attachments.hpp"
 
 namespace jmemcheck::jvm {
 namespace {
@@ -80,11 +79,12 @@ class Chunker {
 
 }  // namespace
 
-void Request::add_case(const Trace& trace, ExactRange exact) {
+void Request::add_case(const Trace& trace, ExactRange exact, std::span<const Attachment> further) {
   Chunker chunker;
   chunker.add_block(trace.operations);
   chunker.close_chunk();
-  const std::vector<Attachment> attachments = attachments_of(trace);
+  std::vector<Attachment> attachments = attachments_of(trace);
+  attachments.insert(attachments.end(), further.begin(), further.end());
 
   put_number(bytes_, 1);
   put_number(bytes_, exact.from);

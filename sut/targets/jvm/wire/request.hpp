@@ -12,6 +12,7 @@
 #include <string>
 
 #include "model/contract/trace.hpp"
+#include "sut/targets/jvm/classes/attachments.hpp"
 
 namespace jmemcheck::jvm {
 
@@ -26,7 +27,8 @@ struct ExactRange {
 
 class Request {
  public:
-  void add_case(const Trace& trace, ExactRange exact = {});
+  // `further` goes along with what is generated for the trace.
+  void add_case(const Trace& trace, ExactRange exact = {}, std::span<const Attachment> further = {});
 
   // Ends the request and gives its bytes.
   std::string finish() &&;
