@@ -364,51 +364,51 @@
 {"REF-01", Level::must, "References and finalisation",
  "The collector never clears or enqueues a reference to a strongly reachable object, nor a weak one to a softly "
  "reachable object.",
- "java.lang.ref", {}},
+ "java.lang.ref", {references}},
 
 {"REF-02", Level::must, "References and finalisation",
  "All weak references to an object, and to weakly reachable objects that lead to it, are cleared together, before "
  "finalisation.",
- "WeakReference", {}},
+ "WeakReference", {references}},
 
 {"REF-03", Level::must, "References and finalisation",
  "Soft references to softly reachable objects are cleared before OutOfMemoryError is thrown.",
- "SoftReference", {}},
+ "SoftReference", {references, heap_limit}},
 
 {"REF-04", Level::must, "References and finalisation",
  "A phantom reference always yields null and is enqueued only when no stronger path remains and finalisation is "
  "over.",
- "PhantomReference", {}},
+ "PhantomReference", {references}},
 
 {"REF-05", Level::must, "References and finalisation",
  "A reachable, registered reference that the collector clears is enqueued, once, on its own queue.",
- "java.lang.ref; Reference.enqueue", {}},
+ "java.lang.ref; Reference.enqueue", {references}},
 
 {"REF-06", Level::must, "References and finalisation",
  "clear() does not enqueue; enqueue() clears (not in 7) and succeeds at most once; the collector calls neither "
  "method.",
- "Reference; observed", {}},
+ "Reference; observed", {references}},
 
 {"REF-07", Level::must, "References and finalisation",
  "An object stays strongly reachable up to a reachabilityFence on it.",
- "Reference.reachabilityFence", {}},
+ "Reference.reachabilityFence", {references, reachability_fence}},
 
 {"REF-08", Level::should, "References and finalisation",
  "System.gc() with default options clears weak references to unreachable objects.",
- "observed", {}},
+ "observed", {references, explicit_collection}},
 
 {"FIN-01", Level::must, "References and finalisation",
  "Where finalisation is enabled, a finaliser runs at most once, on an object no live thread can reach, before its "
  "storage is reused.",
- "JLS 12.6, 12.6.1", {}},
+ "JLS 12.6, 12.6.1", {references, finalisation}},
 
 {"FIN-02", Level::must, "References and finalisation",
  "A finaliser sees its object and all it refers to intact, and may make them reachable again.",
- "JLS 12.6.1", {}},
+ "JLS 12.6.1", {references, finalisation}},
 
 {"FIN-03", Level::must, "References and finalisation",
  "An exception from a finaliser is dropped and ends only that object's finalisation.",
- "JLS 12.6", {}},
+ "JLS 12.6", {references, finalisation}},
 
 {"DIR-01", Level::must, "Direct memory",
  "A new direct buffer is zero-filled and big-endian, with position 0 and limit at capacity; a negative capacity "

@@ -7,9 +7,11 @@
 #include "model/contract/operations/arrays.hpp"
 #include "model/contract/operations/control.hpp"
 #include "model/contract/operations/escapes.hpp"
+#include "model/contract/operations/finalisation.hpp"
 #include "model/contract/operations/frames.hpp"
 #include "model/contract/operations/heap.hpp"
 #include "model/contract/operations/objects.hpp"
+#include "model/contract/operations/references.hpp"
 
 namespace jmemcheck {
 namespace {
@@ -53,6 +55,8 @@ const std::vector<OperationInfo>& operation_table() {
     append(all, op::HeapOperations{});
     append(all, op::FrameOperations{});
     append(all, op::EscapeOperations{});
+    append(all, op::ReferenceOperations{});
+    append(all, op::FinalisationOperations{});
     return all;
   }();
   return table;

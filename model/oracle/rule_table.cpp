@@ -10,6 +10,9 @@ void add_heap_rules(std::vector<RuleEntry>& table);
 void add_call_rules(std::vector<RuleEntry>& table);
 void add_recursion_rules(std::vector<RuleEntry>& table);
 void add_escape_rules(std::vector<RuleEntry>& table);
+void add_reference_rules(std::vector<RuleEntry>& table);
+void add_reclamation_rules(std::vector<RuleEntry>& table);
+void add_finalisation_rules(std::vector<RuleEntry>& table);
 
 std::span<const RuleEntry> rule_table() {
   static const std::vector<RuleEntry> table = [] {
@@ -21,6 +24,9 @@ std::span<const RuleEntry> rule_table() {
     add_call_rules(all);
     add_recursion_rules(all);
     add_escape_rules(all);
+    add_reference_rules(all);
+    add_reclamation_rules(all);
+    add_finalisation_rules(all);
     return all;
   }();
   return table;

@@ -25,7 +25,7 @@ jmemcheck_tests(runtime_tests FOLDER tests LIBRARIES jmem)
 jmemcheck_tests(class_file_tests FOLDER tests/class_file LIBRARIES jmem)
 find_package(rapidcheck REQUIRED)
 jmemcheck_tests(stack_tests FOLDER tests/stack LIBRARIES jmem rapidcheck rapidcheck_gtest)
-jmemcheck_tests(method_area_tests FOLDER tests/classes LIBRARIES jmem rapidcheck rapidcheck_gtest)
+jmemcheck_tests(reference_tests FOLDER tests/references LIBRARIES jmem rapidcheck rapidcheck_gtest)
 jmemcheck_tests(runtime_fault_tests FOLDER tests/faults LIBRARIES jmem_faulty)
 
 if(JMEMCHECK_TESTS)

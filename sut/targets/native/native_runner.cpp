@@ -6,6 +6,7 @@
 #include "sut/targets/in_process/objects.hpp"
 #include "sut/targets/native/frames.hpp"
 #include "sut/targets/native/native_memory.hpp"
+#include "sut/targets/native/reference_area.hpp"
 
 namespace jmemcheck::native {
 
@@ -19,10 +20,15 @@ void run_trace(const Trace& trace, const jmem::Config& preset, in_process::Obser
     in_process::add_handlers<NativeMemory>(all, op::HeapOperations{});
     in_process::add_handlers<NativeMemory>(all, op::FrameOperations{});
     in_process::add_handlers<NativeMemory>(all, op::EscapeOperations{});
+    add_reference_handlers(all);
     return all;
   }();
   NativeMemory memory(trace, preset);
-  Machine(trace, memory, writer, handlers).run(trace.operations);
+  Machine machine(trace, memory, writer, handlers);
+  if (trace.needs().has(Capability::references)) {
+    machine.area<ReferenceArea>();
+  }
+  machine.run(trace.operations);
 }
 
 }  // namespace jmemcheck::native

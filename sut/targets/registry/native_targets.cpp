@@ -24,6 +24,7 @@ TargetDescription describe_native(const jmem::Config& config) {
       .default_cases = 4096,
       .cases_per_batch = 32};
   CapabilitySet& capabilities = description.traits.capabilities;
+  capabilities.add({references, reachability_fence, finalisation, explicit_collection});
   if (!config.stacks.growable) {
     capabilities.add(fixed_stacks);
   }

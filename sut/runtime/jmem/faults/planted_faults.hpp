@@ -45,6 +45,23 @@
   ROW(kExhaustionSkipsHandlers, "exhaustion-skips-handlers", "HEAP-15", "An OutOfMemoryError passes all handlers.")   \
   ROW(kExhaustionCrash, "crash-on-exhaustion", "HEAP-06", "Heap exhaustion aborts the process.")                      \
   ROW(kNoFullCollection, "no-collection-on-exhaustion", "HEAP-07", "A full heap is reported without collecting it.")  \
+  ROW(kOldReferentCleared, "old-referent-cleared", "REF-01", "A young collection clears references to old objects.")  \
+  ROW(kStaleReferent, "stale-referent", "REF-01", "A full collection does not update a referent that it moves.")      \
+  ROW(kWeakOutlastsFinalizer, "weak-outlasts-finaliser", "REF-02", "Finalisable objects stay weakly reachable.")      \
+  ROW(kSoftNeverCleared, "soft-never-cleared", "REF-03", "Soft references are never cleared.")                        \
+  ROW(kSmallSoftKept, "small-soft-referents-kept", "REF-03", "Soft referents below 1 KiB are never cleared.")         \
+  ROW(kPhantomYields, "phantom-yields-referent", "REF-04", "get on a phantom reference gives its referent.")          \
+  ROW(kPhantomBeforeFinalizer, "phantom-before-finaliser", "REF-04", "Phantom references go with the weak ones.")     \
+  ROW(kYoungNotEnqueued, "cleared-not-enqueued", "REF-05", "A young collection clears but does not enqueue.")         \
+  ROW(kQueueOverwritten, "queue-overwritten", "REF-05", "A queue keeps only its newest reference.")                   \
+  ROW(kClearedIsEnqueued, "enqueued-after-clear", "REF-06", "The collector enqueues what the program cleared.")       \
+  ROW(kEnqueueAgain, "enqueued-again", "REF-06", "A reference that was polled can be enqueued again.")                \
+  ROW(kEnqueueKeepsReferent, "enqueue-keeps-referent", "REF-06", "enqueue does not clear the reference.")             \
+  ROW(kOldWeakIsStrong, "old-weak-is-strong", "REF-08", "An old weak reference keeps its referent alive.")            \
+  ROW(kFinalizedAgain, "finalised-again", "FIN-01", "An object is finalisable again once its finaliser has run.")     \
+  ROW(kPromotedIsFinalized, "promoted-is-finalised", "FIN-01", "A finalisable object is finalised on promotion.")     \
+  ROW(kFinalizerSeesHusk, "finaliser-sees-husk", "FIN-02", "A finalisable object loses what it refers to.")           \
+  ROW(kThrowEndsFinalization, "throw-ends-finalisation", "FIN-03", "No finaliser runs after one has thrown.")         \
   ROW(kImmortalOld, "garbage-never-reclaimed", "HEAP-07", "A full collection keeps every old and large object.")
 
 namespace jmem {

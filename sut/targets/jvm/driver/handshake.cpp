@@ -54,6 +54,12 @@ bool is_hotspot(Launcher launcher) {
   return run && run->output.find("-XX:MaxHeapSize=") != std::string::npos;
 }
 
+// Trying would not tell a VM that was asked to ignore System.gc from one that fails to collect.
+bool weakens_explicit_collection(std::string_view flag) {
+  return (flag.starts_with("-XX:+") && flag.find("ExplicitGC") != std::string_view::npos) ||
+         flag == "-XX:+UseEpsilonGC" || flag == "-Xdisableexplicitgc" || flag == "-Xgcpolicy:nogc";
+}
+
 bool takes_tuning(const Launcher& launcher) {
   Settings settings = least_settings();
   bool has_flag = false;
@@ -154,6 +160,9 @@ TargetDescription shake_hands(Vm& vm) {
         {Capability::hotspot, Capability::hotspot_conventions, Capability::fixed_stacks, Capability::merged_stacks});
     // A killed VM would leave its file of counters in /tmp.
     vm.launcher.add_flag("-XX:-UsePerfData");
+  }
+  if (std::ranges::none_of(vm.launcher.command(), weakens_explicit_collection)) {
+    capabilities.add(Capability::explicit_collection);
   }
   if (takes_tuning(vm.launcher)) {
     capabilities.add(Capability::heap_tuning);

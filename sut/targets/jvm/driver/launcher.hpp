@@ -23,6 +23,7 @@ class Launcher {
   void limit_silence(std::chrono::milliseconds silence) {
     options_.deadlines.silence = std::min(options_.deadlines.silence, silence);
   }
+  const std::vector<std::string>& command() const { return options_.launcher; }
   void add_flag(std::string flag) { options_.launcher.push_back(std::move(flag)); }
 
   // Runs the probe on a request of `cases` cases, in a temporary folder that also takes the VM's crash logs.

@@ -3,9 +3,11 @@
 #include "model/contract/operations/arrays.hpp"
 #include "model/contract/operations/control.hpp"
 #include "model/contract/operations/escapes.hpp"
+#include "model/contract/operations/finalisation.hpp"
 #include "model/contract/operations/frames.hpp"
 #include "model/contract/operations/heap.hpp"
 #include "model/contract/operations/objects.hpp"
+#include "model/contract/operations/references.hpp"
 
 namespace jmemcheck::jvm {
 namespace {
@@ -71,12 +73,30 @@ void try_stack_traces(Trace& trace) {
   trace.operations.front().body_size = 1;
 }
 
+void try_references(Trace& trace) {
+  const auto use = [&](const auto& creation) {
+    add(trace, op::New{s0, plain}, creation, op::GetReferent{s0, s1}, op::EnqueueReference{s1}, op::AwaitReference{s1},
+        op::ClearReference{s1}, op::PollQueue{s1, {1}});
+  };
+  use(op::NewSoft{s1, s0, {1}});
+  use(op::NewWeak{s1, s0, {1}});
+  use(op::NewPhantom{s1, s0, {1}});
+  add(trace, op::GrowSoftCache{{1}, {2}}, op::ReleaseSoftCache{}, op::AbandonWeakly{{0}, {0}, {0}});
+}
+
+void try_fence(Trace& trace) { add(trace, op::FenceInHotCode{{0}}); }
+
+void try_finalisation(Trace& trace) {
+  add(trace, op::Drop{s0}, op::NewFinalisable{s1, s0, {1}, {1}}, op::GetPayload{s1, s1}, op::AwaitFinalisers{},
+      op::TakeResurrected{s1});
+}
+
 }  // namespace
 
 std::vector<Trace> trials() {
   std::vector<Trace> all;
   for (const auto write : {try_objects, try_multi_arrays, try_cloning, try_identity_hashes, try_ballast, try_frames,
-                           try_native_frames, try_stack_traces}) {
+                           try_native_frames, try_stack_traces, try_references, try_fence, try_finalisation}) {
     Trace& trace = all.emplace_back();
     trace.classes = {{.fields = {Kind::integer, Kind::reference}}, {.superclass = 0, .cloneable = true}};
     write(trace);

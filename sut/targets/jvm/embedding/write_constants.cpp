@@ -9,6 +9,7 @@
 #include "model/contract/operations/frames.hpp"
 #include "model/contract/operations/heap.hpp"
 #include "model/contract/operations/objects.hpp"
+#include "model/contract/operations/references.hpp"
 #include "sut/targets/jvm/wire/reply.hpp"
 
 namespace jmemcheck::jvm {
@@ -70,7 +71,8 @@ std::string wire() {
          constant("inspect_max_objects", op::Inspect::max_objects) +
          constant("inspect_max_runs", op::Inspect::max_runs) + constant("stamp_period", op::FillHeap::stamp_period) +
          constant("max_operands", max_operands) + constant("call_held_slots", op::Call::held_slots) +
-         constant("ordinary_length", op::DiscardArray::ordinary_length) +
+         constant("ordinary_length", op::DiscardArray::ordinary_length) + constant("queue_count", queue_count) +
+         constant("patience_millis", patience_millis) + constant("abandon_attempts", op::AbandonWeakly::attempts) +
          fmt::format("  static final long ABSENT = {}L;\n", OptionalLength::absent);
 }
 

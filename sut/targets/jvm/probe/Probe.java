@@ -11,6 +11,7 @@ public final class Probe {
   private static final String[] GROUPS = {
     "ControlOperations", "ObjectOperations", "ArrayOperations", "HeapOperations",
     "FrameOperations", "EscapeOperations",
+    "ReferenceOperations", "FinalisationOperations",
   };
 
   /** Takes the paths of the request and of the reply. */
