@@ -12,6 +12,7 @@ namespace {
 using jmem::Kind;
 
 constexpr std::size_t kHeapBytes = 256 * jmem::kMiB;
+constexpr std::size_t kDirectBytes = 64 * jmem::kMiB;
 constexpr int kWarmUpRounds = 2;
 constexpr int kMeasuredRounds = 5;
 
@@ -50,7 +51,9 @@ void measure(benchmark::State& state, Workload workload, std::int64_t java_check
 }  // namespace
 
 Vm::Vm()
-    : runtime(jmem::Runtime::create({.max_heap_bytes = kHeapBytes, .initial_heap_bytes = kHeapBytes}).value()),
+    : runtime(jmem::Runtime::create(
+                  {.max_heap_bytes = kHeapBytes, .initial_heap_bytes = kHeapBytes, .max_direct_bytes = kDirectBytes})
+                  .value()),
       node(define(*runtime, "Node", {Kind::kReference, Kind::kReference, Kind::kInt})),
       entry(define(*runtime, "Entry", {Kind::kReference, Kind::kLong})),
       nodes(*runtime->classes().array_of(node).value()),

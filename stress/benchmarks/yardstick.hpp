@@ -26,7 +26,7 @@ class Rng {
   std::uint64_t state_ = 0x9E3779B97F4A7C15;
 };
 
-// A runtime with the default configuration and 256 MiB of heap.
+// A runtime with the default configuration, 256 MiB of heap and 64 MiB of direct memory.
 struct Vm {
   Vm();
 

@@ -24,6 +24,7 @@ set_target_properties(jmem_faulty PROPERTIES
 jmemcheck_tests(runtime_tests FOLDER tests LIBRARIES jmem)
 jmemcheck_tests(class_file_tests FOLDER tests/class_file LIBRARIES jmem)
 find_package(rapidcheck REQUIRED)
+jmemcheck_tests(off_heap_tests FOLDER tests/off_heap LIBRARIES jmem rapidcheck rapidcheck_gtest)
 jmemcheck_tests(stack_tests FOLDER tests/stack LIBRARIES jmem rapidcheck rapidcheck_gtest)
 jmemcheck_tests(reference_tests FOLDER tests/references LIBRARIES jmem rapidcheck rapidcheck_gtest)
 jmemcheck_tests(runtime_fault_tests FOLDER tests/faults LIBRARIES jmem_faulty)

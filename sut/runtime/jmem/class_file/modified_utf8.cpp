@@ -45,6 +45,25 @@ bool is_modified_utf8(std::string_view text, bool allow_overlong) {
   return true;
 }
 
+std::u16string to_utf16(std::string_view modified_utf8) {
+  std::u16string out;
+  for (CodeUnit unit; (unit = decode(modified_utf8)).size_bytes != 0; modified_utf8.remove_prefix(unit.size_bytes)) {
+    out += static_cast<char16_t>(unit.value);
+  }
+  return out;
+}
+
+std::string to_modified_utf8(std::u16string_view utf16) {
+  std::string out;
+  for (const char16_t unit : utf16) {
+    const int continuations = unit != 0 && unit < 0x80 ? 0 : unit < 0x800 ? 1 : 2;
+    constexpr int kLeadingBits[] = {0, 0xC0, 0xE0};
+    out += static_cast<char>(kLeadingBits[continuations] | unit >> 6 * continuations);
+    for (int i = continuations; i-- > 0;) out += static_cast<char>(0x80 | (unit >> 6 * i & 0x3F));
+  }
+  return out;
+}
+
 std::string printable_utf8(std::string_view modified_utf8) {
   std::string out;
   for (std::string_view text = modified_utf8; !text.empty();) {

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <bit>
 
+#include "jmem/class_file/modified_utf8.hpp"
 #include "jmem/classes/class_loading.hpp"
 #include "jmem/classes/member_lookup.hpp"
 #include "jmem/classes/statics.hpp"
 #include "jmem/runtime/runtime.hpp"
+#include "jmem/strings/strings.hpp"
 #include "jmem/threads/thread.hpp"
 
 namespace jmem {
@@ -80,6 +82,20 @@ Result<std::uint64_t> RuntimePool::resolve([[maybe_unused]] Thread& thread, cons
   }
   if ((outcome & kErrorBit) != 0) return static_cast<Error>(outcome >> 32);
   return outcome;
+}
+
+Result<Ref> RuntimePool::resolve_string(Thread& thread, std::size_t index) const {
+  const PoolEntry& constant = entry(index, Tag::string);
+  const std::atomic_ref slot(owner_.references_[1 + constant.string_slot]);
+  if (const Ref known = slot.load(std::memory_order_acquire); known != kNull) return known;
+  const LoaderPin pin(owner_.loader());
+  const Result<Ref> made = new_string(thread, to_utf16(entry(constant.first, Tag::utf8).utf8()));
+  if (!made.ok()) return made;
+  // Threads that race here store the same string.
+  const Ref string = intern(thread, made.value());
+  owner_.loader().note_store();
+  slot.store(string, std::memory_order_release);
+  return string;
 }
 
 Result<const Class*> RuntimePool::resolve_class(Thread& thread, std::size_t index) const {

@@ -32,6 +32,8 @@ class RuntimePool {
   std::uint64_t number_bits(std::size_t index) const;
 
   // The rest may collect, and keep the class loaded meanwhile.
+  // The interned string, which the class holds from then on.
+  Result<Ref> resolve_string(Thread& thread, std::size_t index) const;
   Result<const Class*> resolve_class(Thread& thread, std::size_t index) const;
   Result<ResolvedField> resolve_field(Thread& thread, std::size_t index) const;
   // Takes a Methodref or an InterfaceMethodref.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 
 #include "jmem/faults/planted_faults.hpp"
@@ -35,6 +36,9 @@ struct Config {
   // Objects of this size or more go to the large-object space. At most half of eden's limit, by default an eighth.
   std::size_t large_object_bytes = 0;
 
+  // -XX:MaxDirectMemorySize, for which 0 means 0. Default: the maximum heap size.
+  std::optional<std::size_t> max_direct_bytes;
+
   // The most that the stacks of all started threads (threads/vm_thread.hpp) may take together.
   std::size_t max_thread_stacks_bytes = kGiB;
   StackConfig stacks;
@@ -59,6 +63,7 @@ struct Config {
   // Eden's share of the young generation. Each survivor space gets half of the rest.
   std::size_t eden_limit_bytes() const { return young_bytes / 4 * 3; }
   std::size_t survivor_limit_bytes() const { return young_bytes / 8; }
+  std::size_t direct_limit_bytes() const { return max_direct_bytes.value_or(max_heap_bytes); }
 
   // The same with defaults filled in and sizes rounded, or a sentence that says which value is wrong.
   Result<Config, std::string> resolved() const;

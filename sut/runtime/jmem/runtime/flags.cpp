@@ -29,6 +29,7 @@ constexpr SizeFlag kFlags[] = {
     {"-XX:CompressedClassSpaceSize=", assign<&Config::class_space_bytes>, MetadataForm::kMetaspace},
     {"-XX:MaxPermSize=", assign<&Config::max_perm_bytes>, MetadataForm::kPermanentGeneration},
     {"-XX:ReservedCodeCacheSize=", assign<&Config::code_cache_bytes>},
+    {"-XX:MaxDirectMemorySize=", assign<&Config::max_direct_bytes>, {}, true},
 };
 
 std::optional<std::size_t> parse_size(std::string_view text) {

@@ -4,12 +4,15 @@
 #include <utility>
 
 #include "jmem/classes/class_table.hpp"
+#include "jmem/classes/library_class.hpp"
+#include "jmem/direct/direct_memory.hpp"
 #include "jmem/gc/collector.hpp"
 #include "jmem/gc/root_set.hpp"
 #include "jmem/heap/address_map.hpp"
 #include "jmem/heap/heap.hpp"
 #include "jmem/monitors/monitor_table.hpp"
 #include "jmem/runtime/config.hpp"
+#include "jmem/strings/intern_table.hpp"
 #include "jmem/support/virtual_memory.hpp"
 #include "jmem/threads/safepoint.hpp"
 #include "jmem/threads/stack_budget.hpp"
@@ -32,6 +35,10 @@ struct RuntimeParts {
   Safepoint safepoint;
   RootSet roots;
   Collector collector;
+  LibraryClass string_class;
+  InternTable interned{config};
+  LibraryClass buffer_class;
+  DirectMemory direct_memory{config};
   MonitorTable monitors;
   StackBudget stack_budget{config.max_thread_stacks_bytes};
 };

@@ -39,6 +39,12 @@ ErrorText describe(Error error) {
       return {"java.lang.NullPointerException"};
     case Error::kIndexOutOfBounds:
       return {"java.lang.ArrayIndexOutOfBoundsException"};
+    case Error::kBufferIndex:
+      return {"java.lang.IndexOutOfBoundsException"};
+    case Error::kIllegalArgument:
+      return {"java.lang.IllegalArgumentException"};
+    case Error::kDirectMemory:
+      return {kOutOfMemory, "Direct buffer memory"};
     case Error::kArrayStore:
       return {"java.lang.ArrayStoreException"};
     case Error::kCloneNotSupported:
