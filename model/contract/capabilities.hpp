@@ -91,6 +91,9 @@ struct TargetTraits {
   // The most heap that the target needs for itself, beside the objects of a trace.
   std::int64_t own_heap_bytes = 0;
 
+  // How many dead objects at once a conservative collector may take for live. Zero for a precise one.
+  std::int64_t stale_pointers = 0;
+
   // The largest unit in which the target may hand out room for a big object, such as a region or a page.
   std::int64_t heap_granule_bytes = 4096;
 

@@ -152,6 +152,24 @@ TEST(HeapRules, BigObjectsMayCostWholeRegions) {
   EXPECT_EQ(judge_script(trace, an_eighth).signatures(), "HEAP-07 needless-exhaustion");
 }
 
+TEST(HeapRules, OnlyAConservativeCollectorMayKeepWhatAStalePointerLeadsTo) {
+  TargetTraits conservative = traits_with_every_capability();
+  conservative.stale_pointers = 4;
+  const auto verdicts = [&](const std::string& garbage, std::vector<Reply> replies) {
+    const std::string trace = "set max_heap 1m\n" + garbage + "\nnew_array s1 byte[] 1000";
+    replies.push_back(thrown(Outcome::out_of_memory));
+    EXPECT_EQ(judge_script(trace, replies).signatures(), "HEAP-07 needless-exhaustion") << garbage;
+    return judge_script(trace, replies, Ending::completed, conservative).signatures();
+  };
+  EXPECT_EQ(verdicts("new_array s0 byte[] 400000\ndrop s0", {ok(array(Kind::byte, 400000)), ok()}), "");
+  EXPECT_EQ(verdicts("churn byte[] 100000 9", {ok(9, 0)}), "");
+  EXPECT_EQ(verdicts("fill_heap 100000 9\nrelease_ballast", {ok(9), ok(9, 900000, 90)}), "");
+  EXPECT_EQ(verdicts("new_multi_array s0 byte[][] 1000 10000", {thrown(Outcome::out_of_memory)}), "");
+  // Four pointers do not explain a heap full of small, separate objects.
+  EXPECT_EQ(verdicts("churn byte[] 1000 900", {ok(900, 0)}), "HEAP-07 needless-exhaustion");
+  EXPECT_EQ(verdicts("fill_heap 1000 9\nrelease_ballast", {ok(9), ok(9, 9000, 90)}), "HEAP-07 needless-exhaustion");
+}
+
 TEST(HeapRules, TheHeapWorksAgainOnceTheBallastIsReleased) {
   const std::string trace = "set max_heap 1m\nfill_heap 100000 20\nrelease_ballast\nchurn byte[] 1000 3000";
   const Reply filled = thrown(Outcome::out_of_memory, 9);

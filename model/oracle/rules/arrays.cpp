@@ -25,12 +25,17 @@ class ArrayRequest {
     const Footprint request = footprint(judge.state());
     if (has_negative_length()) {
       judge_negative(judge, request);
-      return false;
+    } else {
+      if (overflows_32_bits()) {
+        judge.check("ARR-03");
+      }
+      if (judge_creation(judge, blame_for_shape(), type_, lengths_[0], request)) {
+        return true;
+      }
     }
-    if (overflows_32_bits()) {
-      judge.check("ARR-03");
-    }
-    return judge_creation(judge, blame_for_shape(), type_, lengths_[0], request);
+    // An unfinished array of arrays is garbage in one piece.
+    judge.state().note_garbage(rank_ > 1 ? request : Footprint{});
+    return false;
   }
 
   void apply(Slot to, State& state) const {

@@ -50,7 +50,10 @@ struct ChurnRule {
     return false;
   }
 
-  static void apply(const Op& op, State& state) { state.allocated += each(op, state) * op.count.value; }
+  static void apply(const Op& op, State& state) {
+    state.allocated += each(op, state) * op.count.value;
+    state.note_garbage(op.count.value > 0 ? each(op, state) : Footprint{});
+  }
 };
 
 struct FillHeapRule {
@@ -90,6 +93,7 @@ struct FillHeapRule {
     ballast.stamp_sum += op.chunk_bytes.value == 0 ? 0 : 2 * stamps;
     ballast.footprint += each(op, state) * links;
     state.allocated += each(op, state) * links;
+    state.note_garbage(links > 0 ? each(op, state) : Footprint{});
   }
 };
 

@@ -49,6 +49,18 @@ Footprint State::live_footprint() const {
   return live;
 }
 
+// One pointer may lead to any part of the dead graph, so all of that is allowed for. The garbage that loops make in
+// bulk is not linked together, so each pointer keeps one piece, and a collector that never reuses it still fails.
+std::int64_t State::retained_bytes() const {
+  if (traits.stale_pointers == 0) {
+    return 0;
+  }
+  Footprint held;
+  graph.for_each_reachable({}, [&](const Object& object) { held += footprint(object.type, object.array_length()); });
+  const Footprint dead_graph{0, allocated_in_graph.most_bytes - held.most_bytes};
+  return (dead_graph + Footprint{0, largest_garbage_bytes} * traits.stale_pointers).most_bytes;
+}
+
 // A third leaves room for a collector that copies between two halves. Production collectors hold 70% and more.
 std::int64_t State::assured_bytes() const { return settings.max_heap_bytes() / 3 - traits.own_heap_bytes; }
 

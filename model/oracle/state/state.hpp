@@ -43,7 +43,9 @@ struct State {
 
   // A zeroed object, counted as allocated.
   ObjectId create(Type type, std::int64_t length = 0, Origin origin = Origin::initial) {
-    allocated += footprint(type, length);
+    const Footprint size = footprint(type, length);
+    allocated += size;
+    allocated_in_graph += size;
     return graph.create(type, length, cell(0, origin));
   }
 
@@ -53,9 +55,17 @@ struct State {
   // Walks the whole reachable graph.
   Footprint live_footprint() const;
 
+  // The most garbage that the target may keep because of stale pointers. Zero if its collector is precise.
+  std::int64_t retained_bytes() const;
+
+  // Objects outside the graph were created, and a pointer to one of them keeps no more than `each`.
+  void note_garbage(Footprint each) { largest_garbage_bytes = std::max(largest_garbage_bytes, each.most_bytes); }
+
   // The live size up to which a heap that reuses its garbage has no reason to refuse a request.
   std::int64_t assured_bytes() const;
-  bool has_room_for(Footprint request) const { return (live_footprint() + request).most_bytes <= assured_bytes(); }
+  bool has_room_for(Footprint request) const {
+    return (live_footprint() + request).most_bytes <= assured_bytes() - retained_bytes();
+  }
 
   // The heap limit, rounded up as far as a VM may round it.
   std::int64_t heap_ceiling_bytes() const;
@@ -76,6 +86,8 @@ struct State {
   mutable AreaStore<AreaState> areas;
   // Everything created so far, dead or alive.
   Footprint allocated;
+  Footprint allocated_in_graph;
+  std::int64_t largest_garbage_bytes = 0;
   // How many times the target has given evidence of a collection, and that count as of the last full one.
   std::uint32_t collections = 0;
   std::uint32_t collections_at_last_full = 0;
