@@ -13,8 +13,8 @@
 namespace jmemcheck::cli {
 namespace {
 
-Deadlines deadlines_for(std::optional<double> timeout) {
-  Deadlines deadlines;
+// The command line overrides a target file.
+Deadlines with_timeout(Deadlines deadlines, std::optional<double> timeout) {
   if (timeout) {
     deadlines.start = deadlines.silence = std::chrono::milliseconds(static_cast<std::int64_t>(*timeout * 1000));
     deadlines.whole_case = std::max(deadlines.whole_case, 3 * deadlines.silence);
@@ -27,9 +27,13 @@ Deadlines deadlines_for(std::optional<double> timeout) {
 Checking::Checking(std::string mode, const CheckOptions& options)
     : results_{.mode = std::move(mode), .command = options.command, .selection = select_requirements(options.only)},
       update_known_failures_(options.update_known_failures) {
-  const auto common_list = options.known_failures
-                               ? std::make_shared<KnownFailures>(*options.known_failures, update_known_failures_)
-                               : nullptr;
+  // Targets that name the same file share one list, so that an update for one keeps that for the other.
+  std::map<std::filesystem::path, std::shared_ptr<KnownFailures>> lists;
+  const auto list_in = [&](const std::filesystem::path& file) {
+    std::shared_ptr<KnownFailures>& list = lists[std::filesystem::weakly_canonical(std::filesystem::absolute(file))];
+    return list ? list : list = std::make_shared<KnownFailures>(file, update_known_failures_);
+  };
+  const auto common_list = options.known_failures ? list_in(*options.known_failures) : nullptr;
   catch_interruptions();
   for (const std::string& spec : options.targets) {
     if (std::ranges::count(options.targets, spec) > 1) {
@@ -37,18 +41,25 @@ Checking::Checking(std::string mode, const CheckOptions& options)
     }
     const ProgressLine progress;
     progress.show("starting " + spec);
+    TargetConfig config;
     try {
-      targets_.push_back(open_target(spec, deadlines_for(options.timeout)));
+      config = configure_target(spec);
+      if (std::ranges::count(results_.targets, config.name, &TargetResult::name) > 0) {
+        throw TargetError(fmt::format("an earlier target has the name '{}' too; give it another", config.name));
+      }
+      config.deadlines = with_timeout(config.deadlines, options.timeout);
+      targets_.push_back(open_target(config));
     } catch (const TargetError& error) {
       throw TargetError(fmt::format("target '{}': {}", spec, error.what()));
     }
-    known_failures_.push_back(common_list);
+    known_failures_.push_back(common_list || !config.known_failures ? common_list : list_in(*config.known_failures));
     if (update_known_failures_ && !known_failures_.back()) {
-      throw std::invalid_argument("--update-known-failures needs --known-failures FILE");
+      throw std::invalid_argument(
+          "--update-known-failures needs --known-failures FILE, or a target file that names one");
     }
     const TargetDescription& description = targets_.back()->description();
-    results_.targets.push_back(
-        {spec, spec, description, options.profile.value_or(default_profile(description.traits.capabilities))});
+    const Profile usual = config.profile.value_or(default_profile(description.traits.capabilities));
+    results_.targets.push_back({config.name, spec, description, options.profile.value_or(usual)});
   }
   if (!options.out.empty()) {
     folder_.emplace(options.out, options.command.front());

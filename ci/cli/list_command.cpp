@@ -60,6 +60,8 @@ Listing list_targets() {
   add("faulty:FAULT", "the native runtime with one of the faults that 'jmemcheck list faults' shows");
   add("jvm", "the java on PATH");
   add("jvm:COMMAND LINE", "any launcher with its flags; limits, class path and main class are appended");
+  add("plugin:FILE.so", "any memory manager behind the C interface of jmemcheck/plugin.h");
+  add("FILE.toml", "any of these with a name, flag spellings, environment, deadlines, profile and known failures");
   return listing;
 }
 

@@ -8,10 +8,12 @@ add_executable(jmemcheck::jmemcheck ALIAS jmemcheck)
 set_target_properties(jmem PROPERTIES EXPORT_NAME runtime)
 install(TARGETS jmemcheck jmem EXPORT jmemcheck
   RUNTIME DESTINATION bin ARCHIVE DESTINATION lib INCLUDES DESTINATION include)
-install(TARGETS planted_faults LIBRARY DESTINATION lib/jmemcheck)
+install(TARGETS planted_faults boehm_plugin semispace_plugin LIBRARY DESTINATION lib/jmemcheck)
+install(DIRECTORY sut/targets/plugin/include/jmemcheck DESTINATION include)
 install(DIRECTORY sut/runtime/jmem DESTINATION include FILES_MATCHING PATTERN "*.hpp")
 install(DIRECTORY reports/jmemcheck_reports DESTINATION share/jmemcheck/python PATTERN __pycache__ EXCLUDE)
-install(FILES sut/runtime/examples/embedding.cpp ci/workflow.yml DESTINATION share/jmemcheck/examples)
+install(FILES sut/runtime/examples/embedding.cpp sut/targets/plugin/example/semispace.c ci/workflow.yml
+  DESTINATION share/jmemcheck/examples)
 install(DIRECTORY docs DESTINATION share/doc/jmemcheck)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/jmemcheck)
 

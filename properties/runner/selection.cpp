@@ -34,11 +34,6 @@ std::vector<Requirement> select_requirements(std::string_view patterns) {
   return {matched.begin(), matched.end()};
 }
 
-std::string_view name_of(Profile profile) {
-  constexpr std::array<std::string_view, 3> names{"jvms", "production", "hotspot"};
-  return names.at(static_cast<std::size_t>(profile));
-}
-
 Profile default_profile(CapabilitySet capabilities) {
   return capabilities.has(Capability::hotspot) ? Profile::hotspot : Profile::production;
 }

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/contract/profile.hpp"
 #include "model/contract/requirement.hpp"
 
 namespace jmemcheck {
@@ -13,10 +14,6 @@ namespace jmemcheck {
 // order of the catalogue. Throws std::invalid_argument for a pattern that matches nothing.
 std::vector<Requirement> select_requirements(std::string_view patterns = "*");
 
-// Each counts one more level than the one before.
-enum class Profile : std::uint8_t { jvms, production, hotspot };
-
-std::string_view name_of(Profile profile);
 Profile default_profile(CapabilitySet capabilities);
 
 // Whether a failure at the level breaks conformance. DESIGN always does: it is checked only where a target claims it.

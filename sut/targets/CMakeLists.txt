@@ -1,11 +1,13 @@
 jmemcheck_library(jmemcheck_process FOLDERS process PUBLIC jmemcheck_contract PRIVATE fmt::fmt)
 jmemcheck_tests(process_tests FOLDER process/tests LIBRARIES jmemcheck_process)
 add_subdirectory(jvm)
+add_subdirectory(plugin)
 
+find_package(tomlplusplus REQUIRED)
 find_package(tsl-robin-map REQUIRED)
 
-jmemcheck_library(jmemcheck_targets FOLDERS in_process native registry
-  PUBLIC jmemcheck_process PRIVATE jmem jmemcheck_jvm tsl::robin_map fmt::fmt ${CMAKE_DL_LIBS})
+jmemcheck_library(jmemcheck_targets FOLDERS in_process native plugin/adapter registry
+  PUBLIC jmemcheck_process PRIVATE jmem jmemcheck_jvm tomlplusplus::tomlplusplus tsl::robin_map fmt::fmt ${CMAKE_DL_LIBS})
 target_compile_definitions(jmemcheck_targets PRIVATE JMEMCHECK_VERSION="${PROJECT_VERSION}")
 
 jmemcheck_sources(faulty_sources native planted_faults)

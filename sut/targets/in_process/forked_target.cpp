@@ -40,9 +40,10 @@ int run_cases(std::span<const Trace> traces, const ForkedTarget::TraceRunner& ru
 }  // namespace
 
 void ForkedTarget::execute(std::span<const Trace> traces, const Receiver& receive) const {
+  const std::size_t most_cases = isolation_.process_per_case ? 1 : SharedLog::max_cases;
   for (std::size_t done = 0; done < traces.size();) {
     const std::size_t first = done;
-    done += execute_in_one_child(traces.subspan(first, std::min(SharedLog::max_cases, traces.size() - first)),
+    done += execute_in_one_child(traces.subspan(first, std::min(most_cases, traces.size() - first)),
                                  [&](std::size_t index, const Execution& each) { receive(first + index, each); });
   }
 }
@@ -55,7 +56,7 @@ std::unique_ptr<Target> ForkedTarget::impatient(std::chrono::milliseconds silenc
 
 std::size_t ForkedTarget::execute_in_one_child(std::span<const Trace> traces, const Receiver& receive) const {
   const SharedMemory<SharedLog> log;
-  ChildProcess child([&] { return run_cases(traces, run_, *log); });
+  ChildProcess child([&] { return run_cases(traces, run_, *log); }, {.environment = isolation_.environment});
   Watched watched = watch(child, deadlines_, [&] {
     return Progress{.cases = log->finished_cases, .steps = log->progress.published + log->progress.heartbeats};
   });

@@ -1,19 +1,29 @@
-// A target for an implementation that is linked into the program. Each batch runs in a forked child, which inherits
-// the traces and writes its observations to shared memory.
+// A target for an implementation that is linked or loaded into the program. Each batch runs in a forked child, which
+// inherits the traces and writes its observations to shared memory.
 #pragma once
 
 #include "sut/targets/in_process/observation_writer.hpp"
+#include "sut/targets/process/child_process.hpp"
 #include "sut/targets/target.hpp"
 
 namespace jmemcheck::in_process {
+
+struct Isolation {
+  // For an implementation whose state is global.
+  bool process_per_case = false;
+  Environment environment;
+};
 
 class ForkedTarget final : public Target {
  public:
   // Runs one trace from a fresh state. Throws TargetError if the implementation refuses the trace's settings.
   using TraceRunner = std::function<void(const Trace&, ObservationWriter&)>;
 
-  ForkedTarget(TargetDescription description, TraceRunner run, Deadlines deadlines)
-      : description_(std::move(description)), run_(std::move(run)), deadlines_(deadlines) {}
+  ForkedTarget(TargetDescription description, TraceRunner run, Deadlines deadlines, Isolation isolation = {})
+      : description_(std::move(description)),
+        run_(std::move(run)),
+        deadlines_(deadlines),
+        isolation_(std::move(isolation)) {}
 
   const TargetDescription& description() const override { return description_; }
   void execute(std::span<const Trace> traces, const Receiver& receive) const override;
@@ -26,6 +36,7 @@ class ForkedTarget final : public Target {
   TargetDescription description_;
   TraceRunner run_;
   Deadlines deadlines_;
+  Isolation isolation_;
 };
 
 }  // namespace jmemcheck::in_process

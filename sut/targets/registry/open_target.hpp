@@ -3,12 +3,13 @@
 #include <memory>
 #include <string>
 
-#include "sut/targets/target.hpp"
+#include "sut/targets/registry/target_config.hpp"
 
 namespace jmemcheck {
 
-// `spec` is what follows --target: native, native:PRESET, faulty:FAULT, jvm or jvm:COMMAND LINE.
-// Throws TargetError if it names no target, or one that does not start.
-std::unique_ptr<Target> open_target(const std::string& spec, const Deadlines& deadlines = {});
+// Throws TargetError if there is no such target, or it does not start.
+std::unique_ptr<Target> open_target(const TargetConfig& config);
+
+inline std::unique_ptr<Target> open_target(const std::string& spec) { return open_target(configure_target(spec)); }
 
 }  // namespace jmemcheck

@@ -1,0 +1,45 @@
+#include "sut/targets/plugin/adapter/plugin_target.hpp"
+
+#include "sut/targets/in_process/arrays.hpp"
+#include "sut/targets/in_process/control.hpp"
+#include "sut/targets/in_process/forked_target.hpp"
+#include "sut/targets/in_process/heap.hpp"
+#include "sut/targets/in_process/objects.hpp"
+#include "sut/targets/plugin/adapter/handshake.hpp"
+#include "sut/targets/plugin/adapter/loader.hpp"
+#include "sut/targets/plugin/adapter/plugin_memory.hpp"
+
+namespace jmemcheck {
+namespace plugin {
+namespace {
+
+void run_trace(const std::filesystem::path& file, const Trace& trace, in_process::ObservationWriter& writer) {
+  using Machine = in_process::Machine<PluginMemory>;
+  std::vector<Machine::Handler> handlers;
+  in_process::add_handlers<PluginMemory>(handlers, op::ControlOperations{});
+  in_process::add_handlers<PluginMemory>(handlers, op::ObjectOperations{});
+  in_process::add_handlers<PluginMemory>(handlers, op::ArrayOperations{});
+  in_process::add_handlers<PluginMemory>(handlers, op::HeapOperations{});
+  PluginMemory& memory = PluginMemory::start(read_interface(load(file)), trace.settings);
+  memory.define_classes(trace.classes);
+  Machine(trace, memory, writer, handlers).run(trace.operations);
+}
+
+}  // namespace
+}  // namespace plugin
+
+std::unique_ptr<Target> open_plugin_target(PluginOptions options) {
+  // Given a bare name, dlopen would search the system's folders.
+  options.file = std::filesystem::absolute(options.file);
+  if (std::error_code unreadable; !std::filesystem::is_regular_file(options.file, unreadable)) {
+    throw TargetError(options.file.string() + " is not a file; give the path of a shared object, as in plugin:gc.so");
+  }
+  const auto run = [file = options.file](const Trace& trace, in_process::ObservationWriter& writer) {
+    plugin::run_trace(file, trace, writer);
+  };
+  return std::make_unique<in_process::ForkedTarget>(
+      plugin::shake_hands(options), run, options.deadlines,
+      in_process::Isolation{.process_per_case = true, .environment = options.environment});
+}
+
+}  // namespace jmemcheck
