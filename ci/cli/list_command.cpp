@@ -35,8 +35,9 @@ Listing list_requirements() {
 
 Listing list_operations() {
   // In the order of OperandKind.
-  constexpr std::array operand_names{"SLOT",  "NUMBER",     "[NUMBER]", "VALUE",           "PRIMITIVE_TYPE",
-                                     "CLASS", "ARRAY_TYPE", "TYPE",     "PRIMITIVE_FIELD", "REFERENCE_FIELD"};
+  constexpr std::array operand_names{"SLOT",           "NUMBER",     "[NUMBER]", "VALUE",           "PRIMITIVE_TYPE",
+                                     "CLASS",          "ARRAY_TYPE", "TYPE",     "PRIMITIVE_FIELD", "REFERENCE_FIELD",
+                                     "SCRIPTED_CLASS", "USE"};
   Listing listing{.columns = {"name", "operands"}};
   for (const OperationInfo& info : operation_table()) {
     std::string operands;

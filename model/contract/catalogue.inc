@@ -197,24 +197,24 @@
 
 {"OBJ-03", Level::must, "Object creation and identity",
  "new resolves and initialises the class before any constructor runs.",
- "JVMS 5.5; 6.5 new", {}},
+ "JVMS 5.5; 6.5 new", {class_initialisation}},
 
 {"OBJ-04", Level::must, "Object creation and identity",
  "new on an interface or abstract class raises InstantiationError.",
- "JVMS 6.5 new", {}},
+ "JVMS 6.5 new", {class_initialisation}},
 
 {"OBJ-05", Level::must, "Object creation and identity",
  "Construction runs the superclass constructor, then initialisers in source order, then the body; an exception skips"
  " the rest.",
- "JLS 12.5", {}},
+ "JLS 12.5", {class_initialisation}},
 
 {"OBJ-06", Level::must, "Object creation and identity",
  "An override called from a superclass constructor runs, and sees the subclass's fields at their defaults.",
- "JLS 12.5", {}},
+ "JLS 12.5", {class_initialisation}},
 
 {"OBJ-07", Level::must, "Object creation and identity",
  "Space is obtained before constructor arguments are evaluated, and these are evaluated left to right.",
- "JLS 15.9.4 unverified", {}},
+ "JLS 15.9.4", {class_initialisation, heap_limit}},
 
 {"OBJ-08", Level::must, "Object creation and identity",
  "A thread that gets a reference only after construction ends sees the final fields' assigned values, even through a"
@@ -232,7 +232,7 @@
 {"OBJ-11", Level::must, "Object creation and identity",
  "Deserialising a plain Serializable class runs the no-argument constructor of its nearest non-serialisable "
  "ancestor, whose fields are not restored.",
- "Serializable", {}},
+ "Serializable", {class_initialisation, serialisation}},
 
 {"OBJ-12", Level::must, "Object creation and identity",
  "An object's identity hash never changes, through moves, promotion and locking. It need not be unique or positive.",
@@ -306,28 +306,28 @@
 
 {"INIT-01", Level::must, "Method area and classes",
  "Statics hold their defaults before any initialiser runs; constants are set first, the rest in source order.",
- "JVMS 5.4.2; JLS 12.4.2", {}},
+ "JVMS 5.4.2; JLS 12.4.2", {class_initialisation}},
 
 {"INIT-02", Level::must, "Method area and classes",
- "Only active use initialises a class; reading a constant does not, and an inherited static initialises just its "
- "declaring class.",
- "JVMS 5.5; JLS 12.4.1", {}},
+ "Only active use initialises a class; naming it or making an array of it does not, and an inherited static "
+ "initialises just its declaring class.",
+ "JVMS 5.5; JLS 12.4.1", {class_initialisation}},
 
 {"INIT-03", Level::must, "Method area and classes",
  "The superclass, then superinterfaces with default methods, are initialised before the class.",
- "JLS 12.4.2", {}},
+ "JLS 12.4.2", {class_initialisation}},
 
 {"INIT-04", Level::must, "Method area and classes",
  "Initialisation runs once; other threads wait and see its writes, and a recursive request returns at once.",
- "JLS 12.4.2", {}},
+ "JLS 12.4.2", {class_initialisation}},
 
 {"INIT-05", Level::must, "Method area and classes",
  "An Error from an initialiser passes through; any other exception is wrapped in ExceptionInInitializerError.",
- "JLS 12.4.2", {}},
+ "JLS 12.4.2", {class_initialisation}},
 
 {"INIT-06", Level::must, "Method area and classes",
  "After a failed initialisation, waiting threads wake and each later use raises NoClassDefFoundError.",
- "JLS 12.4.2", {}},
+ "JLS 12.4.2", {class_initialisation}},
 
 {"CP-01", Level::must, "Run-time constant pool and interned strings",
  "Each class has its own pool, and loading a constant gives the value in its class file.",

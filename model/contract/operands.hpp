@@ -20,6 +20,8 @@ enum class OperandKind : std::uint8_t {
   any_type,
   primitive_field,
   reference_field,
+  scripted_type,  // these two are in operations/initialisation.hpp
+  class_use,
 };
 
 struct OperandInfo {

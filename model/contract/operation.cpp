@@ -10,6 +10,7 @@
 #include "model/contract/operations/finalisation.hpp"
 #include "model/contract/operations/frames.hpp"
 #include "model/contract/operations/heap.hpp"
+#include "model/contract/operations/initialisation.hpp"
 #include "model/contract/operations/objects.hpp"
 #include "model/contract/operations/references.hpp"
 
@@ -57,6 +58,7 @@ const std::vector<OperationInfo>& operation_table() {
     append(all, op::EscapeOperations{});
     append(all, op::ReferenceOperations{});
     append(all, op::FinalisationOperations{});
+    append(all, op::InitialisationOperations{});
     return all;
   }();
   return table;

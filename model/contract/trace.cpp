@@ -7,6 +7,11 @@ CapabilitySet Trace::needs() const {
   for (const Operation& operation : operations) {
     all.add(operation.info().needs);
   }
+  for (const ScriptedClass& type : scripted) {
+    if (type.has_default_method) {
+      all.add(Capability::default_methods);
+    }
+  }
   return all;
 }
 

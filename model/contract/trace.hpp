@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/contract/operation.hpp"
+#include "model/contract/scripts.hpp"
 #include "model/contract/settings.hpp"
 
 namespace jmemcheck {
@@ -39,6 +40,7 @@ struct Trace {
 
   Settings settings;
   std::vector<ClassShape> classes;
+  std::vector<ScriptedClass> scripted;
   std::vector<Operation> operations;
 };
 

@@ -13,6 +13,7 @@ void add_escape_rules(std::vector<RuleEntry>& table);
 void add_reference_rules(std::vector<RuleEntry>& table);
 void add_reclamation_rules(std::vector<RuleEntry>& table);
 void add_finalisation_rules(std::vector<RuleEntry>& table);
+void add_initialisation_rules(std::vector<RuleEntry>& table);
 
 std::span<const RuleEntry> rule_table() {
   static const std::vector<RuleEntry> table = [] {
@@ -27,6 +28,7 @@ std::span<const RuleEntry> rule_table() {
     add_reference_rules(all);
     add_reclamation_rules(all);
     add_finalisation_rules(all);
+    add_initialisation_rules(all);
     return all;
   }();
   return table;

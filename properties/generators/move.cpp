@@ -10,12 +10,13 @@ std::vector<Move> exhaustion_moves();
 std::vector<Move> frame_moves();
 std::vector<Move> escape_moves();
 std::vector<Move> reference_moves();
+std::vector<Move> initialisation_moves();
 
 std::span<const Move> all_moves() {
   static const std::vector<Move> moves = [] {
     std::vector<Move> all;
     for (const auto& group : {mutation_moves(), collection_moves(), array_limit_moves(), exhaustion_moves(),
-                              frame_moves(), escape_moves(), reference_moves()}) {
+                              frame_moves(), escape_moves(), reference_moves(), initialisation_moves()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     return all;

@@ -41,6 +41,8 @@ class TraceBuilder {
   }
 
   std::size_t size() const { return trace_.operations.size(); }
+  // Moves may add to these.
+  std::vector<ScriptedClass>& scripted() { return trace_.scripted; }
   const model::State& state() const { return state_; }
   const model::ObjectGraph& graph() const { return state_.graph; }
   bool target_has(Capability capability) const { return state_.traits.capabilities.has(capability); }

@@ -6,6 +6,7 @@
 #include "model/contract/operations/control.hpp"
 #include "model/contract/operations/heap.hpp"
 #include "properties/shrinking/declarations.hpp"
+#include "properties/shrinking/scripts.hpp"
 
 namespace jmemcheck::shrinking {
 namespace {
@@ -164,6 +165,7 @@ const std::vector<Simplification>& simplifications() {
     list.push_back({[](const Trace&) { return setting_count; }, reset_setting});
     list.push_back({per_operation(max_operands * simpler_values), simplify_operand});
     std::ranges::move(declaration_simplifications(), std::back_inserter(list));
+    std::ranges::move(script_simplifications(), std::back_inserter(list));
     list.push_back({[](const Trace&) { return 1; }, number_slots_in_order});
     list.push_back({[](const Trace& trace) {
                       const std::size_t length = operation_count(trace);

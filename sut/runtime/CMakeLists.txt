@@ -27,6 +27,8 @@ find_package(rapidcheck REQUIRED)
 jmemcheck_tests(off_heap_tests FOLDER tests/off_heap LIBRARIES jmem rapidcheck rapidcheck_gtest)
 jmemcheck_tests(stack_tests FOLDER tests/stack LIBRARIES jmem rapidcheck rapidcheck_gtest)
 jmemcheck_tests(reference_tests FOLDER tests/references LIBRARIES jmem rapidcheck rapidcheck_gtest)
+jmemcheck_tests(method_area_tests FOLDER tests/classes LIBRARIES jmem rapidcheck rapidcheck_gtest)
+jmemcheck_tests(lifecycle_tests FOLDER tests/lifecycle LIBRARIES jmem rapidcheck rapidcheck_gtest)
 jmemcheck_tests(runtime_fault_tests FOLDER tests/faults LIBRARIES jmem_faulty)
 
 if(JMEMCHECK_TESTS)

@@ -8,6 +8,7 @@
 
 #include "model/contract/operations/control.hpp"
 #include "model/contract/text/nearest.hpp"
+#include "model/contract/text/script_text.hpp"
 #include "model/contract/text/trace_text.hpp"
 #include "model/contract/text/values.hpp"
 
@@ -54,7 +55,11 @@ class TraceReader {
       if (at_line_end()) {
         continue;
       }
-      has_header ? read_statement() : read_header();
+      try {
+        has_header ? read_statement() : read_header();
+      } catch (const ScriptReader::Refusal& refusal) {
+        refuse("{}{}", refusal.word.empty() ? "" : quote(refusal.word) + ": ", refusal.what());
+      }
       has_header = true;
       if (!at_line_end()) {
         refuse("unexpected {} at the end of the line", quote(next_word("")));
@@ -124,6 +129,8 @@ class TraceReader {
       read_class();
     } else if (word == "set") {
       read_setting();
+    } else if (ScriptReader::begins_line(word)) {
+      read_script_line(word);
     } else {
       read_operation(word);
     }
@@ -177,6 +184,14 @@ class TraceReader {
       refuse("class {} is declared twice", quote(name));
     }
     trace_.classes.push_back(std::move(shape));
+  }
+
+  void read_script_line(std::string_view keyword) {
+    std::vector words{keyword};
+    while (!at_line_end()) {
+      words.push_back(next_word(""));
+    }
+    scripts_.read_line(words);
   }
 
   void read_operation(std::string_view name) {
@@ -233,6 +248,10 @@ class TraceReader {
       case OperandKind::array_type:
       case OperandKind::any_type:
         return read_type(info.kind).code();
+      case OperandKind::scripted_type:
+        return scripts_.read_class(next_word("a scripted class"));
+      case OperandKind::class_use:
+        return scripts_.read_use(next_word("a use such as get(K0)")).code();
       case OperandKind::primitive_field:
       case OperandKind::reference_field:
         break;
@@ -328,6 +347,7 @@ class TraceReader {
   std::string_view rest_;  // the unread part of line_
 
   Trace trace_;
+  ScriptReader scripts_{trace_.scripted};
   std::map<std::string, int, std::less<>> class_indices_;
   std::map<Setting, std::size_t> settings_seen_;
   std::vector<OpenBody> open_bodies_;

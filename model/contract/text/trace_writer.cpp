@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "model/contract/text/script_text.hpp"
 #include "model/contract/text/trace_text.hpp"
 #include "model/contract/text/values.hpp"
 
@@ -68,6 +69,12 @@ std::string format_operation(const Trace& trace, const Operation& operation) {
       case OperandKind::any_type:
         line += name_of(Type::from_code(operand));
         break;
+      case OperandKind::scripted_type:
+        line += scripted_name(static_cast<int>(operand));
+        break;
+      case OperandKind::class_use:
+        line += format_step(Step::from_code(operand));
+        break;
       case OperandKind::primitive_field:
       case OperandKind::reference_field:
         value_kind = trace.kind_of(FieldId::from_code(operand));
@@ -88,7 +95,7 @@ std::string format_trace(const Trace& trace) {
   for (std::size_t i = 0; i < trace.classes.size(); ++i) {
     text += format_class(static_cast<int>(i), trace.classes[i]) + '\n';
   }
-  text += '\n';
+  text += format_scripted_classes(trace.scripted) + '\n';
   append_block(trace, trace.operations, 0, text);
   return text;
 }

@@ -22,7 +22,7 @@ std::int64_t with_waste(std::int64_t bytes, std::int64_t granule_bytes) {
 }  // namespace
 
 State::State(const Trace& trace, const TargetTraits& target)
-    : settings(trace.settings), traits(target), graph(trace.classes) {}
+    : settings(trace.settings), scripted(trace.scripted), traits(target), graph(trace.classes) {}
 
 Footprint State::footprint(Type type, std::int64_t length) const {
   std::int64_t least_bytes = 0;

@@ -27,7 +27,7 @@ struct AreaState {
 };
 
 struct State {
-  // Reads the trace's settings and classes, not its operations.
+  // Reads the trace's settings and classes, not its operations. The trace must outlive the state.
   State(const Trace& trace, const TargetTraits& target);
 
   Cell cell(Word value, Origin origin) const { return {value, origin, collections}; }
@@ -79,6 +79,7 @@ struct State {
   Requirement blame(const Object& object, Kind kind, const Cell& held) const;
 
   Settings settings;
+  const std::vector<ScriptedClass>& scripted;
   TargetTraits traits;
   ObjectGraph graph;
   Ballast ballast;

@@ -10,6 +10,8 @@
 #include "jmem/direct/channel.hpp"
 #include "jmem/direct/direct_buffer.hpp"
 #include "jmem/gc/participant.hpp"
+#include "jmem/lifecycle/construction.hpp"
+#include "jmem/lifecycle/serialization.hpp"
 #include "jmem/monitors/monitors.hpp"
 #include "jmem/runtime/flags.hpp"
 #include "jmem/runtime/runtime.hpp"

@@ -75,6 +75,7 @@ class NativeMemory {
   static Created created(const jmem::Result<Ref>& result) {
     return result.ok() ? Created{result.value()} : thrown(result.error());
   }
+
   static Created thrown(jmem::Error error);
 
  private:

@@ -5,6 +5,7 @@
 #include "sut/targets/in_process/heap.hpp"
 #include "sut/targets/in_process/objects.hpp"
 #include "sut/targets/native/frames.hpp"
+#include "sut/targets/native/initialisation.hpp"
 #include "sut/targets/native/native_memory.hpp"
 #include "sut/targets/native/reference_area.hpp"
 
@@ -21,6 +22,7 @@ void run_trace(const Trace& trace, const jmem::Config& preset, in_process::Obser
     in_process::add_handlers<NativeMemory>(all, op::FrameOperations{});
     in_process::add_handlers<NativeMemory>(all, op::EscapeOperations{});
     add_reference_handlers(all);
+    add_initialisation_handlers(all);
     return all;
   }();
   NativeMemory memory(trace, preset);

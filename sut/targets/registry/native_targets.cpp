@@ -25,6 +25,7 @@ TargetDescription describe_native(const jmem::Config& config) {
       .cases_per_batch = 32};
   CapabilitySet& capabilities = description.traits.capabilities;
   capabilities.add({references, reachability_fence, finalisation, explicit_collection});
+  capabilities.add({class_initialisation, default_methods, serialisation});
   if (!config.stacks.growable) {
     capabilities.add(fixed_stacks);
   }

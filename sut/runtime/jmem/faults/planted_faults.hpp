@@ -26,6 +26,23 @@
   ROW(kInnerDimension, "unchecked-inner-dimension", "ARR-01", "A negative length after a zero one is accepted.")      \
   ROW(kSharedSubArrays, "shared-sub-arrays", "ARR-02", "The rows of a multi-dimensional array are one array.")        \
   ROW(kOverlappingFields, "overlapping-inherited-fields", "OBJ-02", "A subclass reuses its last inherited field.")    \
+  ROW(kLateConstants, "late-constants", "INIT-01", "Constants are set after the supertypes are initialised.")         \
+  ROW(kEveryInterface, "every-interface", "INIT-02", "Superinterfaces without defaults are initialised too.")         \
+  ROW(kInterfacesFirst, "interfaces-first", "INIT-03", "Superinterfaces are initialised before the superclass.")      \
+  ROW(kHiddenInterface, "hidden-interface", "INIT-03", "An interface without defaults hides those above it.")         \
+  ROW(kNoWaiting, "no-wait-for-initialiser", "INIT-04", "A thread uses a class that another is initialising.")        \
+  ROW(kWrappedTwice, "wrapped-twice", "INIT-05", "An ExceptionInInitializerError is wrapped in another.")             \
+  ROW(kUnwrappedThrowable, "unwrapped-throwable", "INIT-05", "Only an Exception from an initialiser is wrapped.")     \
+  ROW(kFailureRetried, "failure-retried", "INIT-06", "An initialiser that failed runs again at the next use.")        \
+  ROW(kWaiterMissesFailure, "waiter-misses-failure", "INIT-06", "A woken thread takes the class for initialised.")    \
+  ROW(kNewSkipsInitialization, "new-skips-initialisation", "OBJ-03", "new does not initialise the class.")            \
+  ROW(kAbstractInstance, "abstract-instance", "OBJ-04", "new refuses interfaces but not abstract classes.")           \
+  ROW(kInitializerBeforeSuper, "fields-before-super", "OBJ-05", "Instance initialisers run before super().")          \
+  ROW(kConstructorGoesOn, "constructor-goes-on", "OBJ-05", "A constructor goes on after super() has thrown.")         \
+  ROW(kLateZeroing, "late-zeroing", "OBJ-06", "A class's fields are zeroed only after super() returns.")              \
+  ROW(kArgumentsFirst, "arguments-first", "OBJ-07", "An initialised class allocates after the arguments.")            \
+  ROW(kNoAncestorConstructor, "no-ancestor-constructor", "OBJ-11", "Deserialisation runs no constructor.")            \
+  ROW(kAncestorRestored, "ancestor-restored", "OBJ-11", "Fields of a non-serialisable superclass are restored.")      \
   ROW(kShortClone, "short-clone", "OBJ-09", "clone leaves out the last word of the object.")                          \
   ROW(kOperandsNotRoots, "operands-not-roots", "HEAP-03", "A collection skips the operand stacks.")                   \
   ROW(kLocalHandlesNotRoots, "local-handles-not-roots", "HEAP-03", "A collection skips the local handles.")           \

@@ -10,6 +10,7 @@
 #include "jmem/gc/root_set.hpp"
 #include "jmem/heap/address_map.hpp"
 #include "jmem/heap/heap.hpp"
+#include "jmem/lifecycle/initialization_lock.hpp"
 #include "jmem/monitors/monitor_table.hpp"
 #include "jmem/runtime/config.hpp"
 #include "jmem/strings/intern_table.hpp"
@@ -40,6 +41,7 @@ struct RuntimeParts {
   LibraryClass buffer_class;
   DirectMemory direct_memory{config};
   MonitorTable monitors;
+  InitializationLock initialization;
   StackBudget stack_budget{config.max_thread_stacks_bytes};
 };
 

@@ -33,6 +33,14 @@ ErrorText describe(Error error) {
       return {"java.lang.NoSuchFieldError"};
     case Error::kNoSuchMethod:
       return {"java.lang.NoSuchMethodError"};
+    case Error::kExceptionInInitializer:
+      return {"java.lang.ExceptionInInitializerError"};
+    case Error::kInstantiation:
+      return {"java.lang.InstantiationError"};
+    case Error::kNotSerializable:
+      return {"java.io.NotSerializableException"};
+    case Error::kInvalidClass:
+      return {"java.io.InvalidClassException"};
     case Error::kNegativeArraySize:
       return {"java.lang.NegativeArraySizeException"};
     case Error::kNullPointer:

@@ -69,7 +69,7 @@ void ClassWriter::put_attribute(Bytes& bytes, std::string_view name, std::string
 Bytes ClassWriter::finish() const {
   Bytes file;
   put(file, 0xcafebabe, 4);
-  put(file, major_version, 4);
+  put(file, major_version_, 4);
   pool_.write_to(file);
   file += identity_;
   for (const Table* table : {&interfaces_, &fields_, &methods_, &attributes_}) {

@@ -22,8 +22,6 @@ inline constexpr int abstract = 0x400;
 
 class ClassWriter {
  public:
-  static constexpr int major_version = 49;
-
   ClassWriter(std::string name, std::string superclass, int flags = access::public_ | access::super);
   // Assemblers refer to its pool.
   ClassWriter(const ClassWriter&) = delete;
@@ -32,6 +30,8 @@ class ClassWriter {
   const std::string& name() const { return name_; }
   ConstantPool& pool() { return pool_; }
 
+  // From version 50 on, code with branches or handlers needs stack maps, which nothing here writes.
+  void set_major_version(int version) { major_version_ = version; }
   void add_interface(std::string_view name);
   void add_field(int flags, std::string_view name, std::string_view descriptor,
                  std::optional<ConstantPool::Index> constant_value = {});
@@ -59,6 +59,7 @@ class ClassWriter {
   Bytes& begin_member(Table& table, int flags, std::string_view name, std::string_view descriptor, bool has_attribute);
   void put_attribute(Bytes& bytes, std::string_view name, std::string_view content);
 
+  int major_version_ = 49;
   std::string name_;
   std::string superclass_;
   ConstantPool pool_;

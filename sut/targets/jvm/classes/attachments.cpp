@@ -1,6 +1,7 @@
 #include "sut/targets/jvm/classes/attachments.hpp"
 
 #include "sut/targets/jvm/classes/generated_code.hpp"
+#include "sut/targets/jvm/classes/scripted_classes.hpp"
 #include "sut/targets/jvm/classes/shape_classes.hpp"
 
 namespace jmemcheck::jvm {
@@ -10,6 +11,7 @@ std::vector<Attachment> attachments_of(const Trace& trace) {
   std::vector<Attachment> attachments;
   attach_shape_classes(trace, attachments);
   attach_generated_code(trace, attachments);
+  attach_scripted_classes(trace, attachments);
   return attachments;
 }
 

@@ -87,7 +87,8 @@ std::int64_t find_least_stack_bytes(const Launcher& launcher) {
 // The throwable that shows a part of the platform to be missing. Anything else that goes wrong in a trial is a fault,
 // and the capability stays so that the cases report it.
 std::optional<std::string> missing_part(std::span<const Word> observations) {
-  static constexpr std::array<std::string_view, 7> signs{"java.lang.NoClassDefFoundError",
+  static constexpr std::array<std::string_view, 8> signs{"java.lang.UnsupportedClassVersionError",
+                                                         "java.lang.NoClassDefFoundError",
                                                          "java.lang.ClassNotFoundException",
                                                          "java.lang.NoSuchMethodError",
                                                          "java.lang.NoSuchFieldError",
@@ -120,7 +121,11 @@ CapabilitySet run_trials(Vm& vm) {
       return;
     }
     found.add(trial.needs());
-    if (execution.ending == Ending::completed) {
+    // Of the trials with scripted classes, only the first is rehearsed.
+    if (rehearsal.scripted.empty()) {
+      rehearsal.scripted = trial.scripted;
+    }
+    if (execution.ending == Ending::completed && (trial.scripted.empty() || trial.scripted == rehearsal.scripted)) {
       rehearsal.operations.insert(rehearsal.operations.end(), trial.operations.begin(), trial.operations.end());
     }
   });

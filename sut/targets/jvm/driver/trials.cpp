@@ -8,6 +8,7 @@
 #include "model/contract/operations/heap.hpp"
 #include "model/contract/operations/objects.hpp"
 #include "model/contract/operations/references.hpp"
+#include "sut/targets/jvm/driver/script_trials.hpp"
 
 namespace jmemcheck::jvm {
 namespace {
@@ -96,7 +97,8 @@ void try_finalisation(Trace& trace) {
 std::vector<Trace> trials() {
   std::vector<Trace> all;
   for (const auto write : {try_objects, try_multi_arrays, try_cloning, try_identity_hashes, try_ballast, try_frames,
-                           try_native_frames, try_stack_traces, try_references, try_fence, try_finalisation}) {
+                           try_native_frames, try_stack_traces, try_references, try_fence, try_finalisation,
+                           try_initialisation, try_default_methods, try_serialisation}) {
     Trace& trace = all.emplace_back();
     trace.classes = {{.fields = {Kind::integer, Kind::reference}}, {.superclass = 0, .cloneable = true}};
     write(trace);

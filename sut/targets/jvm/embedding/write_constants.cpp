@@ -8,6 +8,7 @@
 #include "model/contract/operations/escapes.hpp"
 #include "model/contract/operations/frames.hpp"
 #include "model/contract/operations/heap.hpp"
+#include "model/contract/operations/initialisation.hpp"
 #include "model/contract/operations/objects.hpp"
 #include "model/contract/operations/references.hpp"
 #include "sut/targets/jvm/wire/reply.hpp"
@@ -76,6 +77,19 @@ std::string wire() {
          fmt::format("  static final long ABSENT = {}L;\n", OptionalLength::absent);
 }
 
+std::string script() {
+  using enum EventKind;
+  return constant("put", Verb::put) + constant("new", Verb::new_) + constant("new_abstract", Verb::new_abstract) +
+         constant("for_name", Verb::for_name) + constant("load", Verb::load) + constant("collect", Verb::collect) +
+         constant("throw", Verb::throw_) + constant("out_of_memory", ThrowableKind::out_of_memory) +
+         constant("no_class_def_found", ThrowableKind::no_class_def_found) +
+         constant("instantiation", ThrowableKind::instantiation) + constant("other", ThrowableKind::other) +
+         constant("wrapped", Caught::wrapped_bit) + constant("initialiser_began", initialiser_began) +
+         constant("argument_evaluated", argument_evaluated) + constant("use_completed", use_completed) +
+         constant("throwing", throwing) + constant("caught", caught) + constant("arrived", arrived) +
+         constant("constructor_argument", constructor_argument);
+}
+
 std::string java_class(std::string_view name, const std::string& members) {
   return fmt::format("final class {} {{\n{}}}\n", name, members);
 }
@@ -91,6 +105,6 @@ int main(int argc, char** argv) {
   std::ofstream file(argv[1]);
   file << "package probe;\n"
        << java_class("Op", operations()) << java_class("Kind", kinds()) << java_class("Outcome", outcomes())
-       << java_class("Wire", wire()) << std::flush;
+       << java_class("Wire", wire()) << java_class("Script", script()) << std::flush;
   return file ? 0 : 1;
 }

@@ -12,6 +12,7 @@ public final class Probe {
     "ControlOperations", "ObjectOperations", "ArrayOperations", "HeapOperations",
     "FrameOperations", "EscapeOperations",
     "ReferenceOperations", "FinalisationOperations",
+    "InitialisationOperations",
   };
 
   /** Takes the paths of the request and of the reply. */

@@ -1,0 +1,34 @@
+#include "sut/targets/jvm/driver/script_trials.hpp"
+
+#include "model/contract/text/trace_text.hpp"
+
+namespace jmemcheck::jvm {
+namespace {
+
+void fill(Trace& trace, std::string_view statements) {
+  const std::string header = std::string(trace_magic) + ' ' + std::to_string(trace_format_version) + '\n';
+  Trace written = parse_trace(header + std::string(statements), "a trial");
+  trace.scripted = std::move(written.scripted);
+  trace.operations = std::move(written.operations);
+}
+
+}  // namespace
+
+// Every way in which a use can end, but the VM's own OutOfMemoryError, which some VMs do not survive.
+void try_initialisation(Trace& trace) {
+  fill(trace, R"(scripted Sound
+                 scripted Broken abstract
+                 static Broken try:new_abstract(Broken) throw(unchecked)
+                 constructor Sound call assign
+                 use get(Broken)
+                 use for_name(Broken)
+                 construct s0 s1 Sound
+                 construct_until_full 2
+                 race 2 get(Sound) get(Sound) get(Sound))");
+}
+
+void try_default_methods(Trace& trace) { fill(trace, "scripted Face interface default_method\n use get(Face)"); }
+
+void try_serialisation(Trace& trace) { fill(trace, "scripted Flat serializable\n deserialise Flat"); }
+
+}  // namespace jmemcheck::jvm

@@ -1,0 +1,157 @@
+package probe;
+
+final class InitialisationOperations extends Operations {
+  static {
+    register(new InitialisationOperations());
+  }
+
+  /** Defines each scripted class when the VM first asks for it, so that a use is also what loads its class. */
+  private static final class OnDemand extends ClassLoader {
+    private final Attachments attachments;
+
+    OnDemand(Attachments attachments) {
+      super(OnDemand.class.getClassLoader());
+      this.attachments = attachments;
+    }
+
+    // Asking the parent first would cost an exception for every class.
+    protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+      byte[] bytes = attachments.data(name);
+      if (bytes == null) {
+        return super.loadClass(name, resolve);
+      }
+      Class<?> loaded = findLoadedClass(name);
+      return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length);
+    }
+  }
+
+  private final Object[] parcel = new Object[1];
+  /** Why the case's classes cannot be used: a verifier may load at once what this VM cannot define. */
+  private LinkageError unusable;
+  private ScriptedObject chain;
+
+  void beginCase(Attachments attachments) throws ClassNotFoundException {
+    if (attachments.data("CaseScripts") == null) {
+      return;
+    }
+    try {
+      Class.forName("CaseScripts", true, new OnDemand(attachments));
+      if (attachments.data("Bulky") != null) {
+        // Linking the constructor's call may need memory, and would come after the argument.
+        Scripts.current.createBulky(null);
+      }
+    } catch (LinkageError refusal) {
+      unusable = refusal;
+    }
+  }
+
+  void endCase() {
+    Scripts.current = null;
+    Scripts.unexplained = null;
+    unusable = null;
+  }
+
+  int execute(int operation, Executor x) throws Throwable {
+    switch (operation) {
+      case Op.USE:
+        begin(x);
+        Scripts.attempt(x.number(), null);
+        return end();
+      case Op.RACE:
+        begin(x);
+        Racer.race(x.number(), x.number(), x.number(), x.number());
+        return end();
+      case Op.CONSTRUCT:
+        begin(x);
+        return construct(x, x.number(), x.object(), x.number());
+      case Op.DESERIALISE:
+        begin(x);
+        return deserialise(x.number());
+      case Op.CONSTRUCT_UNTIL_FULL:
+        begin(x);
+        return constructUntilFull(x.reply, x.number());
+      default:
+        return NOT_MINE;
+    }
+  }
+
+  private void begin(Executor x) {
+    if (unusable != null) {
+      throw unusable;
+    }
+    Scripts.reply = x.reply;
+    Scripts.unexplained = null;
+  }
+
+  private static int end() throws Throwable {
+    if (Scripts.unexplained != null) {
+      throw Scripts.unexplained;
+    }
+    return Outcome.OK;
+  }
+
+  private int construct(Executor x, int to, Object held, int type) throws Throwable {
+    if (!Scripts.current.isInstantiable(type)) {
+      return Outcome.INAPPLICABLE;
+    }
+    parcel[0] = held;
+    x.deliver(to, Scripts.attempt(Scripts.stepOf(Script.NEW, type), parcel) ? parcel[0] : null);
+    parcel[0] = null;
+    return end();
+  }
+
+  private static int deserialise(int type) throws Throwable {
+    Scripts scripts = Scripts.current;
+    if (!scripts.isInstantiable(type) || !java.io.Serializable.class.isAssignableFrom(Scripts.forName(type, false))) {
+      return Outcome.INAPPLICABLE;
+    }
+    for (int ancestor = type; ancestor >= 0; ancestor = scripts.superclass(ancestor)) {
+      if (!Scripts.attempt(Scripts.stepOf(Script.FOR_NAME, ancestor), null)) {
+        return end();
+      }
+    }
+    try {
+      ((ScriptedObject) RoundTrip.objectIn(serialiseQuietly(type))).report();
+    } catch (Throwable thrown) {
+      Scripts.logCaught(thrown);
+      // It may be the sign of a VM without serialisation.
+      throw thrown;
+    }
+    return end();
+  }
+
+  private static byte[] serialiseQuietly(int type) throws java.io.IOException {
+    Scripts.quiet = true;
+    try {
+      ScriptedObject original = (ScriptedObject) Scripts.current.create(type, null);
+      original.stamp();
+      return RoundTrip.bytesOf(original);
+    } finally {
+      Scripts.quiet = false;
+    }
+  }
+
+  private int constructUntilFull(Reply reply, int count) {
+    int made = 0;
+    Scripts.countedArguments = 0;
+    try {
+      for (; made < count; made++) {
+        chain = (ScriptedObject) Scripts.current.createBulky(chain);
+        reply.step();
+      }
+    } finally {
+      dropChain();
+      reply.value(made);
+      reply.value(Scripts.countedArguments);
+    }
+    return Outcome.OK;
+  }
+
+  private void dropChain() {
+    while (chain != null) {
+      ScriptedObject link = chain;
+      chain = (ScriptedObject) link.held;
+      link.held = null;
+    }
+  }
+}

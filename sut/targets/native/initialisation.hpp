@@ -1,0 +1,11 @@
+#pragma once
+
+#include <vector>
+
+#include "sut/targets/native/native_memory.hpp"
+
+namespace jmemcheck::native {
+
+void add_initialisation_handlers(std::vector<in_process::Machine<NativeMemory>::Handler>& handlers);
+
+}  // namespace jmemcheck::native
