@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <ranges>
+
 #include "model/contract/frame_plan.hpp"
 #include "model/tests/scripted_target.hpp"
 
@@ -10,8 +12,8 @@ namespace {
 // What one frame without handlers observes while all slots are null.
 Reply unharmed(const FramePlan& plan) {
   Reply reply = ok(0);
-  for (auto operand = plan.operands.rbegin(); operand != plan.operands.rend(); ++operand) {
-    reply.values.push_back(operand->bits);
+  for (const PlannedValue& operand : plan.operands | std::views::reverse) {
+    reply.values.push_back(operand.bits);
   }
   for (const PlannedValue& local : plan.locals) {
     reply.values.push_back(local.bits);

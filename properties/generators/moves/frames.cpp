@@ -83,10 +83,10 @@ std::int64_t any_locals(TraceBuilder& builder) {
 
 op::Recurse any_recursion(TraceBuilder& builder, std::int64_t frames) {
   Dice& dice = builder.dice;
-  const bool is_native = builder.target_has(Capability::native_frames) && dice.one_in(3);
+  const bool is_native = builder.target_has(Capability::native_frames) && dice.one_in(2);
   return {{frames},
           {dice.one_in(8) ? dice.below(3) : any_locals(builder)},
-          {is_native ? dice.one_of({endless, endless, 1 + dice.below(20)}) : 0},
+          {is_native ? dice.one_of({endless, endless, endless, 1 + dice.below(20)}) : 0},
           {dice.below(3)},
           {dice.below(2)},
           {dice.one_in(3) ? 0 : dice.size_up_to(300)}};
@@ -118,7 +118,7 @@ void measure_depths(TraceBuilder& builder) {
   op::Recurse recursion{{endless}, {any_locals(builder)}, {0}, {dice.below(3)}, {0}, {0}};
   builder.emit(recursion);
   if (builder.target_has(Capability::native_frames) && builder.target_has(Capability::merged_stacks) &&
-      dice.one_in(2)) {
+      !dice.one_in(3)) {
     recursion.native_trips.value = dice.between(10, 20);
   } else if (!dice.one_in(3)) {
     recursion.locals.value = 2 * recursion.locals.value + 64;
@@ -137,32 +137,32 @@ std::vector<Move> frame_moves() {
   return {
       {.name = "call and trace",
        .emit = call_and_trace,
-       .per_case = 0.8,
+       .per_case = 0.6,
        .needs = {frames},
        .serves = {"PC-02", "PC-03", "PC-04", "PC-05", "STK-03", "STK-07", "STK-08", "STK-09", "STK-10"}},
       {.name = "collect under frames",
        .emit = collect_under_frames,
-       .per_case = 0.3,
+       .per_case = 0.16,
        .needs = {frames},
        .serves = {"HEAP-03"}},
       {.name = "recurse a little",
        .emit = recurse_a_little,
-       .per_case = 0.3,
+       .per_case = 0.16,
        .needs = {frames},
        .serves = {"STK-02", "STK-03"}},
       {.name = "overflow",
        .emit = overflow_anywhere,
-       .per_case = 0.4,
+       .per_case = 0.2,
        .needs = {frames},
        .serves = {"STK-04", "STK-05", "STK-06", "NAT-01"}},
       {.name = "measure depths",
        .emit = measure_depths,
-       .per_case = 0.2,
+       .per_case = 0.14,
        .needs = {frames, stack_limit, fixed_stacks},
        .serves = {"STK-12", "NAT-03"}},
       {.name = "start with a small stack",
        .emit = start_with_small_stack,
-       .per_case = 0.1,
+       .per_case = 0.08,
        .needs = {stack_limit, hotspot_conventions},
        .serves = {"STK-13"}},
   };
