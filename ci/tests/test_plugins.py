@@ -169,6 +169,14 @@ def test_a_crash_or_nonsense_in_a_case_costs_only_that_case(tmp_path, statement,
     assert shown in process.stdout
 
 
+@pytest.mark.parametrize(("mebibytes", "status"), [(500, 1), (1500, 0)])
+def test_a_plugin_that_ignores_its_limit_cannot_take_the_machines_memory(tmp_path, mebibytes, status):
+    untouched = f"static void* volatile got; got = malloc({mebibytes}UL << 20); if (got) abort();"
+    target = build(tmp_path, {"return JMC_NEGATIVE_ARRAY_SIZE;": f"{untouched} return JMC_NEGATIVE_ARRAY_SIZE;"})
+    (tmp_path / "negative.trace").write_text("jmemcheck-trace 1\nset max_heap 1m\nnew_array s0 int[] -1\n")
+    assert jmemcheck("replay", tmp_path / "negative.trace", "--target", target).returncode == status
+
+
 def test_a_target_file_gives_a_plugin_its_environment_and_deadlines(tmp_path):
     hang = {"return JMC_NEGATIVE_ARRAY_SIZE;": "pause();"}
     build(tmp_path, hang | while_loading('if (!getenv("GC_MODE") || getenv("JMEMCHECK")) abort();'))

@@ -1,5 +1,10 @@
 #include "sut/targets/plugin/adapter/plugin_target.hpp"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <fstream>
+
 #include "sut/targets/in_process/arrays.hpp"
 #include "sut/targets/in_process/control.hpp"
 #include "sut/targets/in_process/forked_target.hpp"
@@ -13,6 +18,21 @@ namespace jmemcheck {
 namespace plugin {
 namespace {
 
+// Cases ask for arrays of up to 16 GiB, and a plug-in that fails to keep its limit must not take the machine's memory.
+// What start() has mapped is not held against it.
+void bound_further_memory(std::int64_t heap_bytes) {
+  std::ifstream sizes("/proc/self/statm");
+  rlim_t data_pages = 0;
+  for (int column = 1; column <= 6; ++column) {
+    sizes >> data_pages;
+  }
+  rlimit limit{};
+  if (sizes && getrlimit(RLIMIT_DATA, &limit) == 0) {
+    limit.rlim_cur = std::min<rlim_t>(limit.rlim_cur, data_pages * getpagesize() + 4 * heap_bytes + gib);
+    setrlimit(RLIMIT_DATA, &limit);
+  }
+}
+
 void run_trace(const std::filesystem::path& file, const Trace& trace, in_process::ObservationWriter& writer) {
   using Machine = in_process::Machine<PluginMemory>;
   std::vector<Machine::Handler> handlers;
@@ -21,6 +41,7 @@ void run_trace(const std::filesystem::path& file, const Trace& trace, in_process
   in_process::add_handlers<PluginMemory>(handlers, op::ArrayOperations{});
   in_process::add_handlers<PluginMemory>(handlers, op::HeapOperations{});
   PluginMemory& memory = PluginMemory::start(read_interface(load(file)), trace.settings);
+  bound_further_memory(trace.settings.max_heap_bytes());
   memory.define_classes(trace.classes);
   Machine(trace, memory, writer, handlers).run(trace.operations);
 }
