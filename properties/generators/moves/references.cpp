@@ -3,6 +3,7 @@
 #include "model/contract/operations/arrays.hpp"
 #include "model/contract/operations/control.hpp"
 #include "model/contract/operations/finalisation.hpp"
+#include "model/contract/operations/frames.hpp"
 #include "model/contract/operations/heap.hpp"
 #include "model/contract/operations/objects.hpp"
 #include "model/oracle/state/reference_state.hpp"
@@ -140,19 +141,25 @@ class Lifecycle {
     builder_.emit(op::AwaitFinalisers{});
   }
 
-  // The head is held by its slot or only by the shelf.
+  // The head is held by its slot, or only by the shelf, or only by a frame.
   void age() {
-    const bool on_shelf = dice_.one_in(2);
-    if (on_shelf) {
+    const auto survive = [this] {
+      for (std::int64_t rounds = dice_.between(1, 2); rounds > 0; --rounds) {
+        collect(false);
+      }
+      read_references();
+    };
+    const std::int64_t holder = dice_.below(3);
+    // A call empties the slots from the head on, which must not include the shelf.
+    if (holder == 0 && builder_.target_has(Capability::frames) && shelf().index < head().index) {
+      builder_.emit(op::Call{head(), {2}, {12}, {4}, {0}, {dice_.below(1 << 20)}}, survive);
+    } else if (holder == 1) {
       builder_.emit(op::PutElementRef{shelf(), {shelf_length - 1}, head()});
       builder_.emit(op::Drop{head()});
-    }
-    for (std::int64_t rounds = dice_.between(1, 2); rounds > 0; --rounds) {
-      collect(false);
-    }
-    read_references();
-    if (on_shelf) {
+      survive();
       builder_.emit(op::PutElementRef{shelf(), {shelf_length - 1}, head()});
+    } else {
+      survive();
     }
   }
 

@@ -3,7 +3,7 @@ package probe;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 
-/** The operation fence_in_hot_code. Before Java 9 its first round throws NoSuchMethodError. */
+/** The operation fence_in_hot_code. */
 final class Fence {
   // A compiler works in the background, so the code may still be interpreted at first.
   private static final int ATTEMPTS = 4;
@@ -15,7 +15,11 @@ final class Fence {
   private boolean unfencedDied;
 
   int run(Reply reply, int rounds) {
-    round();
+    try {
+      round();
+    } catch (NoSuchMethodError beforeJava9) {
+      throw new UnsupportedOperationException();
+    }
     for (int attempt = 0; attempt < ATTEMPTS && rounds > 0 && !unfencedDied; attempt++) {
       for (int i = 1; i <= rounds + 1; i++) {
         collecting = i > rounds;
