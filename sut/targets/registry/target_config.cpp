@@ -87,7 +87,9 @@ void read_flags(const Value& value, TargetConfig& config) {
     const Value flag{key.str(), node};
     if (flag.is_false()) {
       config.flags.erase(setting);
-    } else if ((config.flags[setting] = flag.any_text(wanted)).find("{}") == std::string::npos) {
+    } else if (flag.any_text(wanted).find("{}") != std::string::npos) {
+      config.flags[setting] = flag.any_text(wanted);
+    } else {
       flag.must_be(wanted);
     }
   }

@@ -23,7 +23,7 @@ static const char* start(const jmc_options* options) {
   GC_INIT();
   GC_set_warn_proc(GC_ignore_warn_proc);
   GC_set_max_heap_size(options->max_heap_bytes);
-  GC_add_roots(options->roots, options->roots + options->root_count);
+  GC_add_roots((void*)options->roots, (void*)(options->roots + options->root_count));
   const size_t present = GC_get_heap_size();
   const int is_ready = options->initial_heap_bytes <= present || GC_expand_hp(options->initial_heap_bytes - present);
   return is_ready ? NULL : "the heap cannot be given its initial size";
@@ -90,7 +90,7 @@ static jmc_status clone_object(const jmc_ref* root, jmc_ref* result) {
   }
   const jmc_status status = new_array(original->type, original->length, result);
   if (status == JMC_OK) {
-    memcpy((*result)->cells, original->cells, original->length * original->type->cell_bytes);
+    memcpy((void*)(*result)->cells, (const void*)original->cells, original->length * original->type->cell_bytes);
   }
   return status;
 }
