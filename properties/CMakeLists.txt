@@ -8,3 +8,4 @@ jmemcheck_tests(property_tests FOLDER tests LIBRARIES jmemcheck_properties jmemc
 if(JMEMCHECK_TESTS)
   add_dependencies(property_tests planted_faults)
 endif()
+jmemcheck_tests(threaded_trace_tests FOLDER tests/threaded LIBRARIES jmemcheck_properties jmemcheck_targets)

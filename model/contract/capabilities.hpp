@@ -30,7 +30,7 @@ enum class Capability : std::uint8_t {
   fixed_stacks,   // a stack has all its memory from the start
   merged_stacks,  // native frames count against the limit of the Java frames
   threads,
-  thread_limit,  // can be kept from creating a thread
+  thread_limit,  // takes the setting max_thread_stacks
   monitors,
   atomics,
   class_loading,
@@ -96,6 +96,9 @@ struct TargetTraits {
 
   // The largest unit in which the target may hand out room for a big object, such as a region or a page.
   std::int64_t heap_granule_bytes = 4096;
+
+  // Where stacks are to reach max_thread_stacks, it and their sizes should be multiples of this.
+  std::int64_t stack_granule_bytes = 65536;
 
   // How many cases in a row should share their settings, because changing them costs a new process.
   int cases_per_configuration = 1;

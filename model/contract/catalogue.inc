@@ -3,7 +3,7 @@
 
 {"PC-01", Level::must, "Program counter",
  "Each thread keeps its own position: however threads interleave, each follows the path it would follow alone.",
- "JVMS 2.5.1", {}},
+ "JVMS 2.5.1", {threads}},
 
 {"PC-02", Level::must, "Program counter",
  "After a call returns, the caller resumes at the next instruction with its locals and pending operands intact.",
@@ -24,7 +24,7 @@
 
 {"STK-01", Level::must, "JVM stack and frames",
  "A thread's stack is private: deep recursion or overflow in one thread leaves the frames of others unchanged.",
- "JVMS 2.5.2, 2.6", {}},
+ "JVMS 2.5.2, 2.6", {threads}},
 
 {"STK-02", Level::must, "JVM stack and frames",
  "Every call gets its own locals and an empty operand stack; recursive calls never share them.",
@@ -44,7 +44,7 @@
 
 {"STK-06", Level::must, "JVM stack and frames",
  "Lack of memory for a new thread's stack, or for growing a growable stack, raises OutOfMemoryError.",
- "JVMS 2.5.2", {}},
+ "JVMS 2.5.2", {threads}},
 
 {"STK-07", Level::must, "JVM stack and frames",
  "The class file fixes a method's local count and operand depth; neither changes during a call.",
@@ -65,7 +65,7 @@
 
 {"STK-11", Level::must, "JVM stack and frames",
  "A thread's stack is released when it ends, so starting and joining threads can go on indefinitely.",
- "JVMS 2.5", {}},
+ "JVMS 2.5", {threads, thread_limit}},
 
 {"STK-12", Level::hotspot, "JVM stack and frames",
  "A platform thread's stack has a fixed limit; in the interpreter, depth rises with the requested size and falls "
@@ -82,7 +82,7 @@
 
 {"NAT-02", Level::must, "Native method stack",
  "Where native stacks exist, failing to create or grow one raises OutOfMemoryError.",
- "JVMS 2.5.6", {}},
+ "JVMS 2.5.6", {threads}},
 
 {"NAT-03", Level::hotspot, "Native method stack",
  "Java frames and native frames of a platform thread share one stack and one limit.",
@@ -90,7 +90,7 @@
 
 {"HEAP-01", Level::must, "Heap and collection",
  "One heap serves all threads: a safely published object is the same object everywhere and outlives its creator.",
- "JVMS 2.5.3", {}},
+ "JVMS 2.5.3", {threads}},
 
 {"HEAP-02", Level::must, "Heap and collection",
  "Collection leaves the reachable graph unchanged: values, lengths, classes, sharing and cycles.",
@@ -177,7 +177,7 @@
 
 {"LAY-03", Level::design, "Allocation and layout",
  "Hash, age and lock state share the mark word; changing one preserves the others.",
- "hash bits observed", {}},
+ "hash bits observed", {monitors, white_box}},
 
 {"LAY-04", Level::design, "Allocation and layout",
  "With handles, moving an object updates only its handle; with direct pointers, it updates every reference.",
@@ -219,7 +219,7 @@
 {"OBJ-08", Level::must, "Object creation and identity",
  "A thread that gets a reference only after construction ends sees the final fields' assigned values, even through a"
  " race.",
- "JLS 17.5", {}},
+ "JLS 17.5", {threads}},
 
 {"OBJ-09", Level::must, "Object creation and identity",
  "Object.clone gives a distinct object of the same class with the same field values, copied one level deep.",

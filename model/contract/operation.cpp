@@ -11,8 +11,10 @@
 #include "model/contract/operations/frames.hpp"
 #include "model/contract/operations/heap.hpp"
 #include "model/contract/operations/initialisation.hpp"
+#include "model/contract/operations/monitors.hpp"
 #include "model/contract/operations/objects.hpp"
 #include "model/contract/operations/references.hpp"
+#include "model/contract/operations/threads.hpp"
 
 namespace jmemcheck {
 namespace {
@@ -59,6 +61,8 @@ const std::vector<OperationInfo>& operation_table() {
     append(all, op::ReferenceOperations{});
     append(all, op::FinalisationOperations{});
     append(all, op::InitialisationOperations{});
+    append(all, op::ThreadOperations{});
+    append(all, op::MonitorOperations{});
     return all;
   }();
   return table;

@@ -15,6 +15,7 @@ std::span<const SettingInfo, setting_count> setting_table() {
       {Setting::max_permanent, "max_permanent", Capability::permanent_generation, true, 16 * kib, 4 * gib},
       {Setting::code_cache, "code_cache", Capability::code_cache_limit, true, 4 * kib, 2 * gib},
       {Setting::max_direct_memory, "max_direct_memory", Capability::direct_limit, true, 0, 16 * gib},
+      {Setting::max_thread_stacks, "max_thread_stacks", Capability::thread_limit, true, 64 * kib, 1024 * gib},
   };
   return table;
 }

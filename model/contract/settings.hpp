@@ -27,8 +27,9 @@ enum class Setting : std::uint8_t {
   max_permanent,
   code_cache,
   max_direct_memory,
+  max_thread_stacks,
 };
-inline constexpr std::size_t setting_count = 11;
+inline constexpr std::size_t setting_count = 12;
 
 struct SettingInfo {
   Setting setting;

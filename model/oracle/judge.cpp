@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "model/oracle/rule_table.hpp"
 #include "model/oracle/rules/allocation.hpp"
 #include "model/oracle/rules/stack_use.hpp"
@@ -13,7 +15,7 @@ Judge::Judge(const Trace& trace, const TargetTraits& traits, const Execution& ex
       execution_(execution),
       tally_(tally),
       rules_(rule_table()),
-      state_(trace, traits),
+      trace_state_(trace, traits),
       stream_(execution.observations) {}
 
 Judgement Judge::judge_trace() && {
@@ -46,6 +48,13 @@ void Judge::judge_further_round(std::span<const Operation> block) {
   --further_rounds_;
 }
 
+void Judge::judge_block_in(State& apart, std::span<const Operation> block) {
+  // Whatever leaves by an exception ends the case.
+  State* const outer = std::exchange(state_, &apart);
+  judge_block(block);
+  state_ = outer;
+}
+
 void Judge::judge_ending() {
   require_all_values_taken();
   if (!stream_.empty()) {
@@ -57,7 +66,7 @@ void Judge::judge_ending() {
 }
 
 Requirement Judge::at_stake() const {
-  return operation_ == nullptr ? graph_integrity : rules_[operation_->code].at_stake(*operation_, state_);
+  return operation_ == nullptr ? graph_integrity : rules_[operation_->code].at_stake(*operation_, *state_);
 }
 
 void Judge::report(Violation violation) {

@@ -21,9 +21,12 @@ class Judge {
   // For rules of operations with a body. A round after the first is judged in full but adds no operations.
   void judge_block(std::span<const Operation> block);
   void judge_further_round(std::span<const Operation> block);
+  // Judges the block against another state, as one that shares nothing with the rest of the trace needs.
+  void judge_block_in(State& apart, std::span<const Operation> block);
 
-  State& state() { return state_; }
-  const State& state() const { return state_; }
+  const Trace& trace() const { return trace_; }
+  State& state() { return *state_; }
+  const State& state() const { return *state_; }
 
   // The operations whose bodies are being judged, the outermost first.
   std::span<const Operation* const> enclosing() const { return enclosing_; }
@@ -38,7 +41,7 @@ class Judge {
       fail_unfinished();
     }
     seen_ = *next;
-    state_.collections += seen_.collected ? 1 : 0;
+    state_->collections += seen_.collected ? 1 : 0;
     tally_.operations += further_rounds_ == 0 ? 1 : 0;
   }
 
@@ -103,7 +106,8 @@ class Judge {
   const Execution& execution_;
   Tally& tally_;
   std::span<const RuleEntry> rules_;
-  State state_;
+  State trace_state_;
+  State* state_ = &trace_state_;
   Judgement judgement_;
 
   std::span<const Word> stream_;

@@ -14,6 +14,10 @@ void add_reference_rules(std::vector<RuleEntry>& table);
 void add_reclamation_rules(std::vector<RuleEntry>& table);
 void add_finalisation_rules(std::vector<RuleEntry>& table);
 void add_initialisation_rules(std::vector<RuleEntry>& table);
+void add_thread_rules(std::vector<RuleEntry>& table);
+void add_thread_start_rules(std::vector<RuleEntry>& table);
+void add_descent_rules(std::vector<RuleEntry>& table);
+void add_monitor_rules(std::vector<RuleEntry>& table);
 
 std::span<const RuleEntry> rule_table() {
   static const std::vector<RuleEntry> table = [] {
@@ -29,6 +33,10 @@ std::span<const RuleEntry> rule_table() {
     add_reclamation_rules(all);
     add_finalisation_rules(all);
     add_initialisation_rules(all);
+    add_thread_rules(all);
+    add_thread_start_rules(all);
+    add_descent_rules(all);
+    add_monitor_rules(all);
     return all;
   }();
   return table;

@@ -11,12 +11,14 @@ std::vector<Move> frame_moves();
 std::vector<Move> escape_moves();
 std::vector<Move> reference_moves();
 std::vector<Move> initialisation_moves();
+std::vector<Move> thread_moves();
 
 std::span<const Move> all_moves() {
   static const std::vector<Move> moves = [] {
     std::vector<Move> all;
-    for (const auto& group : {mutation_moves(), collection_moves(), array_limit_moves(), exhaustion_moves(),
-                              frame_moves(), escape_moves(), reference_moves(), initialisation_moves()}) {
+    for (const auto& group :
+         {mutation_moves(), collection_moves(), array_limit_moves(), exhaustion_moves(), frame_moves(), escape_moves(),
+          reference_moves(), initialisation_moves(), thread_moves()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     return all;

@@ -40,6 +40,15 @@ class TraceBuilder {
     trace_.operations[first - 1].body_size = static_cast<std::uint32_t>(size() - first);
   }
 
+  // For a body that has slots of its own, all empty at first. `emit_body` gets the builder for it.
+  template <class Op, class EmitBody>
+  void emit_apart(const Op& op, EmitBody emit_body) {
+    TraceBuilder apart({trace_.settings, trace_.classes}, state_.traits, slots_, dice.bits());
+    emit_body(apart);
+    const std::vector<Operation>& body = apart.trace_.operations;
+    emit(op, [&] { trace_.operations.insert(trace_.operations.end(), body.begin(), body.end()); });
+  }
+
   std::size_t size() const { return trace_.operations.size(); }
   // Moves may add to these.
   std::vector<ScriptedClass>& scripted() { return trace_.scripted; }

@@ -61,6 +61,10 @@ Settings draw_settings(Draw draw, const TargetTraits& traits) {
   if (traits.capabilities.has(Capability::stack_limit)) {
     settings.set(Setting::stack_size, draw.doubling(traits.least_stack_bytes, traits.greatest_stack_bytes));
   }
+  if (traits.capabilities.has(Capability::thread_limit)) {
+    const std::int64_t granule = traits.stack_granule_bytes;
+    settings.set(Setting::max_thread_stacks, (draw.between(64 * mib, 128 * mib) / granule + 3) * granule);
+  }
   return settings;
 }
 

@@ -6,6 +6,7 @@
 #include <fstream>
 #include <map>
 
+#include "model/contract/nesting.hpp"
 #include "model/contract/operations/control.hpp"
 #include "model/contract/text/nearest.hpp"
 #include "model/contract/text/script_text.hpp"
@@ -200,6 +201,7 @@ class TraceReader {
     for (std::size_t i = 0; i < info.operands.size(); ++i) {
       operation.operands[i] = read_operand(info.operands[i]);
     }
+    check_nesting(operation.code);
     const std::int64_t rounds = open_bodies_.empty() ? 1 : open_bodies_.back().rounds;
     const std::int64_t inner_rounds =
         rounds * (operation.is<op::Repeat>() ? std::max<std::int64_t>(1, operation.as<op::Repeat>().times.value) : 1);
@@ -217,6 +219,15 @@ class TraceReader {
       open_bodies_.push_back({trace_.operations.size(), line_number_, inner_rounds});
     }
     trace_.operations.push_back(operation);
+  }
+
+  void check_nesting(OpCode inner) const {
+    std::vector<OpCode> enclosing(open_bodies_.size());
+    std::ranges::transform(open_bodies_, enclosing.begin(),
+                           [&](const auto& body) { return trace_.operations[body.operation_index].code; });
+    if (const auto fault = nesting_fault(enclosing, inner)) {
+      refuse("{}", *fault);
+    }
   }
 
   void close_body() {

@@ -22,7 +22,7 @@ TEST(VmThreads, LeaveTheirObjectsBehindAndCollectWhileTheyAreAwaited) {
 
 TEST(VmThreads, RunOutOfStackMemoryAndGiveItBackWhenTheyEnd) {
   Config config{.max_heap_bytes = kMiB};
-  config.max_thread_stacks_bytes = 3 * (kMiB + config.stacks.native_limit_bytes) + kMiB;
+  config.max_thread_stacks_bytes = 3 * (kMiB + config.stacks.native_limit_bytes + VmThread::kHostStackBytes) + kMiB;
   TestVm vm(config);
   RootBlock gate(*vm.runtime, 1);
   gate[0] = vm.new_node(0);

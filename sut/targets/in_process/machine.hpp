@@ -47,6 +47,8 @@ class Machine {
     for_each_outermost(block, [this](const Operation& operation) { handlers_[operation.code](operation, *this); });
   }
 
+  std::span<const Handler> handlers() const { return handlers_; }
+
   template <class Area>
   Area& area() {
     return areas_.template get<Area>(*this);

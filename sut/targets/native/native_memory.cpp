@@ -21,6 +21,7 @@ std::unique_ptr<jmem::Runtime> create_runtime(const Settings& settings, jmem::Co
   take(Setting::tenuring_age, config.tenuring_age);
   take(Setting::tlab_size, config.tlab_bytes);
   take(Setting::stack_size, config.stacks.limit_bytes);
+  take(Setting::max_thread_stacks, config.max_thread_stacks_bytes);
   auto runtime = jmem::Runtime::create(config);
   if (!runtime.ok()) {
     throw TargetError("the native runtime refuses the trace's settings: " + runtime.error());
@@ -31,7 +32,9 @@ std::unique_ptr<jmem::Runtime> create_runtime(const Settings& settings, jmem::Co
 }  // namespace
 
 NativeMemory::NativeMemory(const Trace& trace, jmem::Config preset)
-    : runtime_(create_runtime(trace.settings, preset)), thread_(*runtime_), roots_(*runtime_, in_process::root_count) {
+    : runtime_(create_runtime(trace.settings, preset)),
+      thread_(&first_thread_.emplace(*runtime_)),
+      roots_(*runtime_, in_process::root_count) {
   for (const ClassShape& shape : trace.classes) {
     const Type type = Type::of_class(static_cast<int>(classes_.size()));
     std::vector<jmem::Kind> fields(shape.fields.size());
@@ -42,6 +45,13 @@ NativeMemory::NativeMemory(const Trace& trace, jmem::Config preset)
     types_.emplace(classes_.back(), type);
   }
 }
+
+NativeMemory::NativeMemory(ForFork fork)
+    : runtime_(fork.parent.runtime_),
+      roots_(*runtime_, in_process::root_count),
+      classes_(fork.parent.classes_),
+      array_classes_(fork.parent.array_classes_),
+      types_(fork.parent.types_) {}
 
 jmem::Result<jmem::JvmStack*> NativeMemory::stack() {
   if (stack_ == nullptr) {

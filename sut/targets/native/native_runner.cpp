@@ -8,6 +8,7 @@
 #include "sut/targets/native/initialisation.hpp"
 #include "sut/targets/native/native_memory.hpp"
 #include "sut/targets/native/reference_area.hpp"
+#include "sut/targets/native/threads.hpp"
 
 namespace jmemcheck::native {
 
@@ -23,6 +24,8 @@ void run_trace(const Trace& trace, const jmem::Config& preset, in_process::Obser
     in_process::add_handlers<NativeMemory>(all, op::EscapeOperations{});
     add_reference_handlers(all);
     add_initialisation_handlers(all);
+    in_process::add_handlers<NativeMemory>(all, op::ThreadOperations{});
+    in_process::add_handlers<NativeMemory>(all, op::MonitorOperations{});
     return all;
   }();
   NativeMemory memory(trace, preset);

@@ -26,6 +26,7 @@ TargetDescription describe_native(const jmem::Config& config) {
   CapabilitySet& capabilities = description.traits.capabilities;
   capabilities.add({references, reachability_fence, finalisation, explicit_collection});
   capabilities.add({class_initialisation, default_methods, serialisation});
+  capabilities.add({white_box, threads, thread_limit, monitors, atomics});
   if (!config.stacks.growable) {
     capabilities.add(fixed_stacks);
   }

@@ -21,6 +21,17 @@
   ROW(kDirtyLarge, "dirty-large-object", "OBJ-01", "Reused memory in the large-object space is not zeroed.")          \
   ROW(kHashLostOnCopy, "hash-lost-on-copy", "OBJ-12", "A young collection drops the identity hash.")                  \
   ROW(kHashLostOnSlide, "hash-lost-on-compaction", "OBJ-12", "Compaction drops the hash of an object that it moves.") \
+  ROW(kAtomicBarrier, "missed-atomic-barrier", "HEAP-04", "compare_and_set skips the write barrier.")                 \
+  ROW(kStoresOfEndedThread, "ended-thread-stores-lost", "HEAP-04", "An ending thread drops its remembered set.")      \
+  ROW(kBufferOfEndedThread, "ended-thread-object-freed", "HEAP-01", "An ending thread frees its last words.")         \
+  ROW(kNoExclusion, "contended-lock-not-awaited", "HEAP-01", "A contender enters instead of blocking.")               \
+  ROW(kSharedPc, "shared-pc", "PC-01", "A thread resumes at the pc of one that ran meanwhile.")                       \
+  ROW(kThreadStackCrash, "crash-on-thread-stack", "STK-06", "A thread without a stack aborts the process.")           \
+  ROW(kNativeStackError, "native-stack-wrong-error", "NAT-02", "No room for a native stack is an overflow.")          \
+  ROW(kLeakedStack, "leaked-stack", "STK-11", "An ended thread's stack stays charged.")                               \
+  ROW(kHashLostOnUnlock, "hash-lost-on-unlock", "OBJ-12", "Unlocking an inflated monitor drops the hash.")            \
+  ROW(kAgeLostOnLock, "age-lost-on-lock", "LAY-03", "Locking resets the object's age.")                               \
+  ROW(kLockLostOnCopy, "lock-lost-on-copy", "LAY-03", "A young collection drops a thin lock.")                        \
   ROW(kStalePointer, "stale-pointer-after-compaction", "HEAP-02", "Compaction does not update backward references.")  \
   ROW(kSizeOverflow, "array-size-overflow", "ARR-03", "An array's size in bytes is computed in 32 bits.")             \
   ROW(kInnerDimension, "unchecked-inner-dimension", "ARR-01", "A negative length after a zero one is accepted.")      \

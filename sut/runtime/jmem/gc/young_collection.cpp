@@ -80,6 +80,7 @@ class Evacuator {
     } else {
       copy = ref_at(std::exchange(old_top_, old_top_ + size_words));
     }
+    if (JMEM_PLANTED(*config_, kLockLostOnCopy) && mark.lock_state() == 1) mark = mark.with_lock_state(0);
     if (JMEM_PLANTED(*config_, kHashLostOnCopy)) mark = mark.with_hash(0);
     *stack_top_ = copy;
     stack_top_ += layout.has_references ? 1 : 0;

@@ -15,7 +15,9 @@ bool try_lock(Thread& thread, Ref object) {
   const std::atomic_ref<MarkWord> word = thread.mark_word(object);
   MarkWord mark = word.load(std::memory_order_relaxed);
   while (!is_locked(mark)) {
-    if (word.compare_exchange_weak(mark, with_lock_bit(mark, kLockedBit))) return true;
+    MarkWord locked = with_lock_bit(mark, kLockedBit);
+    if (JMEM_PLANTED(thread.runtime().config(), kAgeLostOnLock)) locked = locked.with_age(0);
+    if (word.compare_exchange_weak(mark, locked)) return true;
   }
   return false;
 }
@@ -24,6 +26,7 @@ bool try_lock(Thread& thread, Ref object) {
   const Local object(thread, contended);
   for (int spins = 1; !try_lock(thread, object); ++spins) {
     if (spins == kSpinsBeforeBlocking) {
+      if (JMEM_PLANTED(thread.runtime().config(), kNoExclusion)) break;
       table_of(thread).await_exit(thread, object);
       spins = 0;
     }
@@ -37,6 +40,9 @@ void unlock(Thread& thread, const LockStack::Entry& held) {
   const MarkWord before =
       update_mark(thread.mark_word(object), [](MarkWord mark) { return without_lock_bit(mark, kLockedBit); });
   if (is_inflated(before)) [[unlikely]] {
+    if (JMEM_PLANTED(thread.runtime().config(), kHashLostOnUnlock)) {
+      update_mark(thread.mark_word(object), [](MarkWord mark) { return mark.with_hash(0); });
+    }
     table_of(thread).wake_entrant(thread, object);
   }
 }

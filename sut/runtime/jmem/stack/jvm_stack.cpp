@@ -1,6 +1,7 @@
 #include "jmem/stack/jvm_stack.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <new>
 
@@ -17,6 +18,18 @@ int line_at(const Method& method, Pc pc) {
   if (method.is_native()) return StackTraceElement::kNativeLine;
   const auto after = std::ranges::upper_bound(method.lines, pc, {}, &LineNumber::start_pc);
   return after == method.lines.begin() ? StackTraceElement::kUnknownLine : std::prev(after)->line;
+}
+
+// For a planted fault: a step during which another stack ran ends with that stack's pc.
+template <typename TakeStep>
+Step with_shared_pc(Pc& pc, TakeStep take_step) {
+  static std::atomic<const Pc*> last_owner;
+  static std::atomic<Pc> last_pc;
+  last_owner = &pc;
+  const Step step = take_step();
+  if (last_owner.exchange(&pc) != &pc) pc = last_pc;
+  last_pc = pc;
+  return step;
 }
 
 }  // namespace
@@ -126,7 +139,7 @@ Completion JvmStack::invoke(Thread& thread, const Method& method, std::span<cons
 // Until `entry` is the current frame again.
 Completion JvmStack::run(const Frame* entry) {
   for (;;) {
-    Step next = step();
+    Step next = JMEM_PLANTED(config_, kSharedPc) ? with_shared_pc(pc_, [this] { return step(); }) : step();
     if (next.callee != nullptr) {
       const Error error = call(*next.callee);
       if (error == Error::kNone) continue;

@@ -76,7 +76,7 @@ class ObjectAccess {
   bool compare_and_set(Ref object, Field field, std::type_identity_t<T> expected, std::type_identity_t<T> value) {
     T& slot = field_slot<T>(object, field);
     if (!std::atomic_ref(slot).compare_exchange_strong(expected, value)) return false;
-    write_barrier(object, slot, expected, value);
+    if (!JMEM_PLANTED(config_, kAtomicBarrier)) write_barrier(object, slot, expected, value);
     return true;
   }
 

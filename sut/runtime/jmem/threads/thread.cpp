@@ -32,9 +32,12 @@ Thread::~Thread() {
   JMEM_CHECK(locals_.empty(), "a thread was destroyed before its locals");
   if (in_safe_region_) leave_safe_region();
   release_all_monitors(*this);
+  if (JMEM_PLANTED(config_, kBufferOfEndedThread) && !tlab_.unused().empty()) {
+    tlab_.reset({tlab_.unused().start - 1, tlab_.unused().end});
+  }
   retire_tlab();
   const auto lock = parts_.safepoint.exclude_collections();
-  parts_.roots.adopt(remembered_);
+  if (!JMEM_PLANTED(config_, kStoresOfEndedThread)) parts_.roots.adopt(remembered_);
   parts_.safepoint.detach(*this, lock);
 }
 

@@ -1,8 +1,10 @@
 // java.lang.Thread: an operating-system thread that is attached to a runtime and has stacks of its own.
 //
-// The stacks are charged to Config::max_thread_stacks_bytes from start() until the body ends.
-// Threading: one attached thread at a time may join it. It must be joined before it is destroyed.
+// Its JVM stack, native method stack and C++ stack are charged to Config::max_thread_stacks_bytes from start() until
+// the body ends. Threading: one attached thread at a time may join it. It must be joined before it is destroyed.
 #pragma once
+
+#include <pthread.h>
 
 #include <chrono>
 #include <condition_variable>
@@ -10,7 +12,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
-#include <thread>
+#include <optional>
 
 #include "jmem/stack/jvm_stack.hpp"
 #include "jmem/threads/thread.hpp"
@@ -19,6 +21,8 @@ namespace jmem {
 
 class VmThread {
  public:
+  static constexpr std::size_t kHostStackBytes = 4 * kMiB;
+
   using Body = std::function<void(Thread&, JvmStack&)>;
 
   // Fails with kThreadStack if there is no memory for the stacks, or if the system refuses the thread.
@@ -37,11 +41,15 @@ class VmThread {
   std::exception_ptr uncaught() const { return uncaught_; }
 
  private:
-  VmThread() = default;
+  VmThread(Runtime& runtime, Body body, std::unique_ptr<JvmStack> stack);
 
-  void run(Runtime& runtime, const Body& body, std::unique_ptr<JvmStack> stack);
+  bool start_host();
+  void run();
 
-  std::thread host_;
+  Runtime& runtime_;
+  const Body body_;
+  std::unique_ptr<JvmStack> stack_;
+  std::optional<pthread_t> host_;  // until it is joined
   std::mutex mutex_;
   std::condition_variable ending_;
   bool ended_ = false;

@@ -84,6 +84,12 @@ std::int64_t find_least_stack_bytes(const Launcher& launcher) {
   return 0;
 }
 
+bool runs_with_limited_stacks(const Launcher& launcher) {
+  Settings settings = least_settings();
+  settings.set(Setting::max_thread_stacks, Launcher::stack_granule_bytes);
+  return try_to_start(launcher, settings).has_value();
+}
+
 // The throwable that shows a part of the platform to be missing. Anything else that goes wrong in a trial is a fault,
 // and the capability stays so that the cases report it.
 std::optional<std::string> missing_part(std::span<const Word> observations) {
@@ -144,6 +150,7 @@ TargetTraits traits_for(CapabilitySet capabilities, std::int64_t used_bytes, std
           .greatest_heap_bytes = 4 * least_bytes,
           .own_heap_bytes = own_bytes,
           .heap_granule_bytes = heap_granule_bytes,
+          .stack_granule_bytes = Launcher::stack_granule_bytes,
           .cases_per_configuration = cases_per_configuration,
           .least_stack_bytes = least_stack_bytes,
           .greatest_stack_bytes = 2 * least_stack_bytes,
@@ -181,6 +188,9 @@ TargetDescription shake_hands(Vm& vm) {
     vm.launcher.ignore_settings_of(Capability::stack_limit);
   }
   capabilities.add(run_trials(vm));
+  if (capabilities.has(Capability::threads) && runs_with_limited_stacks(vm.launcher)) {
+    capabilities.add(Capability::thread_limit);
+  }
   // A VM that takes the flag and ignores it keeps the capability, and fails the requirements on the limit.
   if (!vm.launcher.has_flag_for(Setting::max_heap)) {
     capabilities = capabilities.without({Capability::heap_limit});

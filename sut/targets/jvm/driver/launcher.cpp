@@ -1,6 +1,7 @@
 #include "sut/targets/jvm/driver/launcher.hpp"
 
 #include <fmt/core.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <array>
@@ -137,6 +138,18 @@ std::vector<std::string> Launcher::command_for(const Settings& settings) const {
   return command;
 }
 
+// No VM has a flag for max_thread_stacks, so it becomes a limit on the process's private writable address space. That
+// counts stacks and the committed heap, but not what a collector merely reserves. The VM's own memory gets most of one
+// granule, so that what the last stack leaves over is never too little for it.
+std::vector<ResourceLimit> Launcher::limits_for(const Settings& settings) const {
+  std::vector<ResourceLimit> limits = options_.limits;
+  if (const std::optional<std::int64_t> stacks_bytes = settings.get(Setting::max_thread_stacks)) {
+    const std::int64_t bytes = *stacks_bytes + settings.max_heap_bytes() + stack_granule_bytes / 4 * 3;
+    limits.insert(limits.begin(), {RLIMIT_DATA, static_cast<std::uint64_t>(bytes)});
+  }
+  return limits;
+}
+
 ProbeRun Launcher::run(const Settings& settings, std::string_view request, std::size_t cases,
                        const ReplyDecoder::CaseReceiver& receive) const {
   ProbeRun run = attempt(settings, request, cases, receive);
@@ -173,7 +186,8 @@ ProbeRun Launcher::attempt(const Settings& settings, std::string_view request, s
   argv.insert(argv.end(), {"-cp", folder.path(), "probe.Probe", folder.path() / "request", folder.path() / "reply"});
   try {
     ChildProcess child(
-        argv, {.environment = options_.environment, .working_directory = folder.path(), .limits = options_.limits});
+        argv,
+        {.environment = options_.environment, .working_directory = folder.path(), .limits = limits_for(settings)});
     Watched process = watch(child, options_.deadlines, read_on);
     read_on();
     if (reply.garbled) {

@@ -15,6 +15,8 @@ struct ProbeRun {
 
 class Launcher {
  public:
+  static constexpr std::int64_t stack_granule_bytes = gib;
+
   explicit Launcher(JvmOptions options);
 
   bool has_flag_for(Setting setting) const { return options_.flags.contains(setting); }
@@ -36,6 +38,7 @@ class Launcher {
 
  private:
   std::vector<std::string> command_for(const Settings& settings) const;
+  std::vector<ResourceLimit> limits_for(const Settings& settings) const;
 
   JvmOptions options_;
 };

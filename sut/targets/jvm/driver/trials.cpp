@@ -6,6 +6,7 @@
 #include "model/contract/operations/finalisation.hpp"
 #include "model/contract/operations/frames.hpp"
 #include "model/contract/operations/heap.hpp"
+#include "model/contract/operations/monitors.hpp"
 #include "model/contract/operations/objects.hpp"
 #include "model/contract/operations/references.hpp"
 #include "sut/targets/jvm/driver/script_trials.hpp"
@@ -23,6 +24,13 @@ constexpr FieldId link{0, 1};
 template <class... Ops>
 void add(Trace& trace, const Ops&... operations) {
   (trace.operations.push_back(Operation::of(operations)), ...);
+}
+
+template <class Op, class... Ops>
+void add_with_body(Trace& trace, const Op& operation, const Ops&... body) {
+  add(trace, operation);
+  trace.operations.back().body_size = sizeof...(body);
+  add(trace, body...);
 }
 
 template <class Visit>
@@ -92,13 +100,30 @@ void try_finalisation(Trace& trace) {
       op::TakeResurrected{s1});
 }
 
+// The race and the overflow stop short of what would cost each process milliseconds.
+void try_threads(Trace& trace) {
+  add_with_body(trace, op::OnThread{{mib}});
+  add_with_body(trace, op::Concurrently{}, op::Fork{s0, s0});
+  add_with_body(trace, op::WithCompany{{1}, {1}, {1}});
+  add_with_body(trace, op::Descend{{0}, {1}});
+  add(trace, op::RaceFinalFields{{1}, {0}}, op::RaceFinalFields{{0}, {1}}, op::HoldThreads{{1}, {0}});
+}
+
+void try_monitors(Trace& trace) {
+  add(trace, op::New{s0, plain}, op::Wait{s0});
+  add_with_body(trace, op::Synchronized{s0, {1}}, op::Notify{s0});
+}
+
+void try_atomics(Trace& trace) { add(trace, op::PushAtomically{{1}, {1}}, op::DrainChain{}); }
+
 }  // namespace
 
 std::vector<Trace> trials() {
   std::vector<Trace> all;
-  for (const auto write : {try_objects, try_multi_arrays, try_cloning, try_identity_hashes, try_ballast, try_frames,
-                           try_native_frames, try_stack_traces, try_references, try_fence, try_finalisation,
-                           try_initialisation, try_default_methods, try_serialisation}) {
+  for (const auto write :
+       {try_objects, try_multi_arrays, try_cloning, try_identity_hashes, try_ballast, try_frames, try_native_frames,
+        try_stack_traces, try_references, try_fence, try_finalisation, try_initialisation, try_default_methods,
+        try_serialisation, try_threads, try_monitors, try_atomics}) {
     Trace& trace = all.emplace_back();
     trace.classes = {{.fields = {Kind::integer, Kind::reference}}, {.superclass = 0, .cloneable = true}};
     write(trace);

@@ -11,6 +11,7 @@
 #include "model/contract/operations/initialisation.hpp"
 #include "model/contract/operations/objects.hpp"
 #include "model/contract/operations/references.hpp"
+#include "model/contract/operations/threads.hpp"
 #include "sut/targets/jvm/wire/reply.hpp"
 
 namespace jmemcheck::jvm {
@@ -74,6 +75,10 @@ std::string wire() {
          constant("max_operands", max_operands) + constant("call_held_slots", op::Call::held_slots) +
          constant("ordinary_length", op::DiscardArray::ordinary_length) + constant("queue_count", queue_count) +
          constant("patience_millis", patience_millis) + constant("abandon_attempts", op::AbandonWeakly::attempts) +
+         constant("max_helpers", op::max_helpers) + constant("company_kept", op::WithCompany::kept) +
+         constant("descent_multiplier", op::Descent::multiplier) +
+         constant("descent_increment", op::Descent::increment) +
+         constant("descent_max_frames", op::DescendToOverflow::max_frames) +
          fmt::format("  static final long ABSENT = {}L;\n", OptionalLength::absent);
 }
 

@@ -44,7 +44,7 @@ public final class Executor {
     return slots != Slots.held;
   }
 
-  /** Lets go of all that the case, or the fork, has made. */
+  /** Lets go of all that the case has made. */
   void end() {
     for (Operations group = groups; group != null; group = group.next) {
       group.endCase();

@@ -19,7 +19,8 @@ final class HeapOperations extends Operations {
   int execute(int operation, Executor x) {
     switch (operation) {
       case Op.COLLECT_YOUNG:
-        return collect(x.reply, true);
+        // The canary belongs to the trace's own thread.
+        return collect(x.reply, !x.isFork());
       case Op.COLLECT_FULL:
         return collect(x.reply, false);
       case Op.CHURN:

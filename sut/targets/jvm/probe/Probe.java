@@ -13,12 +13,17 @@ public final class Probe {
     "FrameOperations", "EscapeOperations",
     "ReferenceOperations", "FinalisationOperations",
     "InitialisationOperations",
+    "ThreadOperations", "DescentOperations", "MonitorOperations", "ChainOperations",
   };
+
+  /** Forks write their records to files beside it. */
+  static String replyPath;
 
   /** Takes the paths of the request and of the reply. */
   public static void main(String[] arguments) throws Exception {
     Request request = new Request(arguments[0]);
-    Reply reply = new Reply(arguments[1]);
+    replyPath = arguments[1];
+    Reply reply = new Reply(replyPath);
     int status = 0;
     try {
       introduce(reply);

@@ -1,5 +1,6 @@
 package probe;
 
+import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 
@@ -18,9 +19,18 @@ public final class Reply {
   private long exactTo;
   private int steps;
   private long beatMillis;
+  private final boolean ofFork;
+  /** Rises with every beat. */
+  int flushes;
 
   Reply(String path) throws IOException {
+    this(path, false);
+  }
+
+  /** The records of a fork never say that a collection ran. */
+  Reply(String path, boolean ofFork) throws IOException {
     file = new FileOutputStream(path);
+    this.ofFork = ofFork;
   }
 
   /** While the count of records lies in the range, each reaches the file before the next operation starts. */
@@ -59,7 +69,7 @@ public final class Reply {
   /** Ends the record. */
   public void record(int outcome) {
     // Any call may overflow the stack, so none is made while an item is half written.
-    int tag = Wire.RECORD + 2 * outcome + (Canary.takeEvidence() ? 1 : 0);
+    int tag = Wire.RECORD + 2 * outcome + (!ofFork && Canary.takeEvidence() ? 1 : 0);
     makeRoom();
     buffer[size++] = (byte) tag;
     if (++records >= exactFrom && records <= exactTo) {
@@ -78,6 +88,16 @@ public final class Reply {
         mark(Wire.BEAT);
       }
     }
+  }
+
+  /** Adds all that a fork has written, once it has ended. `written` reads its file. */
+  void append(Reply fork, FileInputStream written) throws IOException {
+    fork.flush();
+    flush();
+    for (int count; (count = written.read(buffer, 0, buffer.length)) > 0;) {
+      file.write(buffer, 0, count);
+    }
+    records += fork.records;
   }
 
   void mark(int tag) {
@@ -100,6 +120,7 @@ public final class Reply {
     try {
       file.write(buffer, 0, size);
       size = 0;
+      flushes++;
     } catch (IOException unwritable) {
       // Thrown on, it would pass for the outcome of an operation.
       unwritable.printStackTrace();
