@@ -96,15 +96,15 @@ std::vector<Move> initialisation_moves() {
   const std::vector<Requirement> of_one_thread{"INIT-01", "INIT-02", "INIT-03", "INIT-04", "INIT-05",
                                                "INIT-06", "OBJ-03",  "OBJ-04",  "OBJ-05",  "OBJ-06"};
   return {
-      {.name = "use a family", .emit = use_a_family, .per_case = 1, .needs = op::Use::needs, .serves = of_one_thread},
+      {.name = "use a family", .emit = use_a_family, .per_case = 0.6, .needs = op::Use::needs, .serves = of_one_thread},
       {.name = "use an earlier class",
        .emit = use_an_earlier_class,
-       .per_case = 1,
+       .per_case = 0.6,
        .needs = op::Use::needs,
        .serves = of_one_thread},
       {.name = "race for a family",
        .emit = race_for_a_family,
-       .per_case = 0.3,
+       .per_case = 0.15,
        .needs = op::Race::needs,
        .serves = {"INIT-04", "INIT-06"}},
       {.name = "deserialise a family",
@@ -114,7 +114,7 @@ std::vector<Move> initialisation_moves() {
        .serves = {"OBJ-11"}},
       {.name = "construct in a full heap",
        .emit = construct_in_a_full_heap,
-       .per_case = 0.08,
+       .per_case = 0.07,
        .needs = op::ConstructUntilFull::needs,
        .serves = {"OBJ-07"}},
   };

@@ -93,8 +93,7 @@ bool runs_with_limited_stacks(const Launcher& launcher) {
 // The throwable that shows a part of the platform to be missing. Anything else that goes wrong in a trial is a fault,
 // and the capability stays so that the cases report it.
 std::optional<std::string> missing_part(std::span<const Word> observations) {
-  static constexpr std::array<std::string_view, 8> signs{"java.lang.UnsupportedClassVersionError",
-                                                         "java.lang.NoClassDefFoundError",
+  static constexpr std::array<std::string_view, 7> signs{"java.lang.NoClassDefFoundError",
                                                          "java.lang.ClassNotFoundException",
                                                          "java.lang.NoSuchMethodError",
                                                          "java.lang.NoSuchFieldError",

@@ -20,14 +20,18 @@ final class InitialisationOperations extends Operations {
       if (bytes == null) {
         return super.loadClass(name, resolve);
       }
-      Class<?> loaded = findLoadedClass(name);
-      return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length);
+      try {
+        Class<?> loaded = findLoadedClass(name);
+        return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length);
+      } catch (UnsupportedClassVersionError tooNew) {
+        throw new UnsupportedOperationException(tooNew.toString());
+      }
     }
   }
 
   private final Object[] parcel = new Object[1];
   /** Why the case's classes cannot be used: a verifier may load at once what this VM cannot define. */
-  private LinkageError unusable;
+  private UnsupportedOperationException unusable;
   private ScriptedObject chain;
 
   void beginCase(Attachments attachments) throws ClassNotFoundException {
@@ -40,7 +44,7 @@ final class InitialisationOperations extends Operations {
         // Linking the constructor's call may need memory, and would come after the argument.
         Scripts.current.createBulky(null);
       }
-    } catch (LinkageError refusal) {
+    } catch (UnsupportedOperationException refusal) {
       unusable = refusal;
     }
   }
@@ -114,8 +118,10 @@ final class InitialisationOperations extends Operations {
       ((ScriptedObject) RoundTrip.objectIn(serialiseQuietly(type))).report();
     } catch (Throwable thrown) {
       Scripts.logCaught(thrown);
-      // It may be the sign of a VM without serialisation.
-      throw thrown;
+      if (thrown instanceof NoClassDefFoundError) {
+        // In a trial, the sign of a VM without serialisation.
+        throw new UnsupportedOperationException(thrown.toString());
+      }
     }
     return end();
   }
