@@ -50,6 +50,15 @@ TEST(Initialisation, OnlyAnActiveUseOfTheDeclaringClassInitialises) {
             "INIT-04 wrong-event");
 }
 
+TEST(Initialisation, AnErroneousInterfaceWithoutDefaultMethodsLeavesItsImplementersUsable) {
+  const std::string trace =
+      "scripted A interface\n scripted B implements A\n static A throw(error)\n use get(A)\n use get(B)";
+  const Reply failure = ok(began(0), throwing(ThrowableKind::error), caught({ThrowableKind::error}));
+  EXPECT_EQ(judge_script(trace, {failure, ok(began(1), ended(1), gave(1, 0))}).signatures(), "");
+  EXPECT_EQ(judge_script(trace, {failure, ok(caught({ThrowableKind::no_class_def_found}))}).signatures(),
+            "INIT-02 failure-spreads");
+}
+
 TEST(Initialisation, NewOnAnAbstractClassMayInitialiseItOrNot) {
   const std::string trace = "scripted A abstract\n use new_abstract(A)\n use get(A)";
   const Word refusal = caught({ThrowableKind::instantiation});

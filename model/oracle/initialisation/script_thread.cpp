@@ -1,5 +1,7 @@
 #include "model/oracle/initialisation/script_thread.hpp"
 
+#include <algorithm>
+
 namespace jmemcheck::model {
 namespace {
 
@@ -328,6 +330,12 @@ void ScriptThread::depart(std::optional<Event> expected, Requirement to_occur, R
   } else if (expected && is_next(expected->kind)) {
     departure.requirement = to_have_value;
     departure.symptom = "wrong-value";
+  } else if (to_occur != only_once && is_next(EventKind::caught) &&
+             seen->value == Caught{ThrowableKind::no_class_def_found}.encode() &&
+             std::ranges::count(states_, ClassStatus::erroneous, &ClassState::status) > 0) {
+    // The use has failed with a class that it does not initialise, or not yet.
+    departure.requirement = active_use_only;
+    departure.symptom = "failure-spreads";
   }
   throw departure;
 }
