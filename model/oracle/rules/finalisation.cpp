@@ -5,20 +5,12 @@
 #include <utility>
 
 #include "model/oracle/rule_table.hpp"
-#include "model/oracle/rules/allocation.hpp"
 #include "model/oracle/rules/lapses.hpp"
 
 namespace jmemcheck::model {
 namespace {
 
-struct NewFinalisableRule {
-  using Op = op::NewFinalisable;
-  static Requirement at_stake(const Op& /*op*/, const State& state) {
-    return at_stake_in_allocation(state, ReferenceState::object_footprint);
-  }
-  static bool judge(const Op& /*op*/, Judge& judge) {
-    return judge_creation(judge, "HEAP-05", foreign_type, 0, ReferenceState::object_footprint);
-  }
+struct NewFinalisableRule : WatcherCreationRule<op::NewFinalisable> {
   static void apply(const Op& op, State& state) {
     const ObjectId self = state.create(foreign_type);
     state.area<ReferenceState>().add_finalisable(self, state.graph.id_in(op.payload), op.resurrects.value != 0,

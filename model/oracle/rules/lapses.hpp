@@ -1,10 +1,22 @@
 // What holds wherever the collector shows that it took an object for dead, or an object comes back to the program.
 #pragma once
 
-#include "model/oracle/judge.hpp"
+#include "model/oracle/rules/allocation.hpp"
 #include "model/oracle/state/reference_state.hpp"
 
 namespace jmemcheck::model {
+
+// The part of a rule that is the same for a new reference and a new finalisable object.
+template <class CreationOp>
+struct WatcherCreationRule {
+  using Op = CreationOp;
+  static Requirement at_stake(const Op& /*op*/, const State& state) {
+    return at_stake_in_allocation(state, ReferenceState::object_footprint);
+  }
+  static bool judge(const Op& /*op*/, Judge& judge) {
+    return judge_creation(judge, "HEAP-05", foreign_type, 0, ReferenceState::object_footprint);
+  }
+};
 
 // Whether the reference object has been strongly reachable since it was made. Requires that it is now.
 bool was_always_held(const ReferenceState& known, const Reference& reference);

@@ -15,14 +15,8 @@ using Cleared = Reference::Cleared;
 using Delivery = Reference::Delivery;
 
 template <Strength Which>
-struct NewReferenceRule {
+struct NewReferenceRule : WatcherCreationRule<op::NewReference<Which>> {
   using Op = op::NewReference<Which>;
-  static Requirement at_stake(const Op& /*op*/, const State& state) {
-    return at_stake_in_allocation(state, ReferenceState::object_footprint);
-  }
-  static bool judge(const Op& /*op*/, Judge& judge) {
-    return judge_creation(judge, "HEAP-05", foreign_type, 0, ReferenceState::object_footprint);
-  }
   static void apply(const Op& op, State& state) {
     const ObjectId self = state.create(foreign_type);
     state.area<ReferenceState>().add_reference(self, state.graph.id_in(op.referent), Which, op.queue.value);

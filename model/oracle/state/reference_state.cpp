@@ -49,6 +49,7 @@ Footprint ReferenceState::heap_footprint() const {
   // First what State counts itself. Then what is retained, from the edge of that and from this area's own lists.
   std::vector<ObjectId> pending(graph.slots().begin(), graph.slots().end());
   std::vector<ObjectId> retained;
+  retained.reserve(finalisables.size() + references.size());
   for (const auto& area : state_.areas.all()) {
     area->add_roots(pending);
   }

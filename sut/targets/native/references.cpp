@@ -205,7 +205,10 @@ void execute(const op::FenceInHotCode& op, Area::Machine& machine) {
   Local unfenced(area.thread());
   Local to_unfenced(area.thread());
   auto made = hold_weakly(machine, 0, fenced, to_fenced);
-  if (made.ok() && (made = hold_weakly(machine, 0, unfenced, to_unfenced)).ok()) {
+  if (made.ok()) {
+    made = hold_weakly(machine, 0, unfenced, to_unfenced);
+  }
+  if (made.ok()) {
     unfenced = Ref{};
     if (op.rounds.value > 0) {
       machine.memory.collect_full();
