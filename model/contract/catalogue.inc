@@ -343,23 +343,23 @@
 
 {"CP-04", Level::must, "Run-time constant pool and interned strings",
  "Equal string literals are one object across classes and loaders, the one intern() returns.",
- "JVMS 5.1; String.intern", {}},
+ "JVMS 5.1; String.intern", {strings}},
 
 {"CP-05", Level::must, "Run-time constant pool and interned strings",
  "Two interned strings are identical exactly when they are equal, across threads and collections.",
- "String.intern", {}},
+ "String.intern", {strings}},
 
 {"CP-06", Level::must, "Run-time constant pool and interned strings",
  "Interning a string with no equal in the pool returns the receiver. OpenJ9 has returned a copy (openj9#6370).",
- "String.intern", {}},
+ "String.intern", {strings}},
 
 {"CP-07", Level::must, "Run-time constant pool and interned strings",
  "Concatenation that is not a constant expression makes a new string.",
- "JLS 12.5", {}},
+ "JLS 12.5", {strings}},
 
 {"CP-08", Level::hotspot, "Run-time constant pool and interned strings",
  "From 7, interned strings are on the heap: unreferenced ones are collected and retained ones exhaust the heap.",
- "observed", {}},
+ "observed", {strings, heap_limit, hotspot_conventions}},
 
 {"REF-01", Level::must, "References and finalisation",
  "The collector never clears or enqueues a reference to a strongly reachable object, nor a weak one to a softly "
@@ -413,22 +413,22 @@
 {"DIR-01", Level::must, "Direct memory",
  "A new direct buffer is zero-filled and big-endian, with position 0 and limit at capacity; a negative capacity "
  "raises IllegalArgumentException.",
- "ByteBuffer.allocateDirect", {}},
+ "ByteBuffer.allocateDirect", {direct_memory}},
 
 {"DIR-02", Level::must, "Direct memory",
  "Contents stay intact and unshared while the buffer or a view of it is reachable.",
- "ByteBuffer; JLS 12.6.1", {}},
+ "ByteBuffer; JLS 12.6.1", {direct_memory}},
 
 {"DIR-03", Level::hotspot, "Direct memory",
  "Contents are outside the heap and heap dumps; passing -XX:MaxDirectMemorySize (default: the heap maximum) raises "
  "OutOfMemoryError.",
- "limit observed; dumps unverified", {}},
+ "observed", {direct_memory, direct_limit, hotspot_conventions}},
 
 {"DIR-04", Level::should, "Direct memory",
  "Dead buffers are released before the limit is reported, and a failed allocation leaks nothing.",
- "observed", {}},
+ "observed", {direct_memory, explicit_collection}},
 
 {"DIR-05", Level::design, "Direct memory",
  "A direct buffer's contents never move, so channel I/O uses them in place; I/O from a heap array goes through a "
  "copy.",
- "ByteBuffer promises best effort", {}},
+ "ByteBuffer promises best effort", {direct_memory, white_box}},

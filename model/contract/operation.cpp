@@ -6,6 +6,7 @@
 
 #include "model/contract/operations/arrays.hpp"
 #include "model/contract/operations/control.hpp"
+#include "model/contract/operations/direct.hpp"
 #include "model/contract/operations/escapes.hpp"
 #include "model/contract/operations/finalisation.hpp"
 #include "model/contract/operations/frames.hpp"
@@ -14,6 +15,7 @@
 #include "model/contract/operations/monitors.hpp"
 #include "model/contract/operations/objects.hpp"
 #include "model/contract/operations/references.hpp"
+#include "model/contract/operations/strings.hpp"
 #include "model/contract/operations/threads.hpp"
 
 namespace jmemcheck {
@@ -56,6 +58,8 @@ const std::vector<OperationInfo>& operation_table() {
     append(all, op::ObjectOperations{});
     append(all, op::ArrayOperations{});
     append(all, op::HeapOperations{});
+    append(all, op::DirectOperations{});
+    append(all, op::StringOperations{});
     append(all, op::FrameOperations{});
     append(all, op::EscapeOperations{});
     append(all, op::ReferenceOperations{});

@@ -6,6 +6,8 @@ namespace jmemcheck::model {
 void add_control_rules(std::vector<RuleEntry>& table);
 void add_object_rules(std::vector<RuleEntry>& table);
 void add_array_rules(std::vector<RuleEntry>& table);
+void add_direct_rules(std::vector<RuleEntry>& table);
+void add_string_rules(std::vector<RuleEntry>& table);
 void add_heap_rules(std::vector<RuleEntry>& table);
 void add_call_rules(std::vector<RuleEntry>& table);
 void add_recursion_rules(std::vector<RuleEntry>& table);
@@ -25,6 +27,8 @@ std::span<const RuleEntry> rule_table() {
     add_control_rules(all);
     add_object_rules(all);
     add_array_rules(all);
+    add_direct_rules(all);
+    add_string_rules(all);
     add_heap_rules(all);
     add_call_rules(all);
     add_recursion_rules(all);

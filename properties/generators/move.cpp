@@ -6,6 +6,8 @@ namespace jmemcheck::generators {
 std::vector<Move> mutation_moves();
 std::vector<Move> collection_moves();
 std::vector<Move> array_limit_moves();
+std::vector<Move> direct_moves();
+std::vector<Move> string_moves();
 std::vector<Move> exhaustion_moves();
 std::vector<Move> frame_moves();
 std::vector<Move> escape_moves();
@@ -18,7 +20,7 @@ std::span<const Move> all_moves() {
     std::vector<Move> all;
     for (const auto& group :
          {mutation_moves(), collection_moves(), array_limit_moves(), exhaustion_moves(), frame_moves(), escape_moves(),
-          reference_moves(), initialisation_moves(), thread_moves()}) {
+          reference_moves(), initialisation_moves(), thread_moves(), direct_moves(), string_moves()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     return all;

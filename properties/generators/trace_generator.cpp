@@ -58,6 +58,10 @@ Settings draw_settings(Draw draw, const TargetTraits& traits) {
       settings.set(Setting::tlab_size, draw.doubling(256, 4 * kib));
     }
   }
+  if (traits.capabilities.has(Capability::direct_limit) && !draw.one_in(4)) {
+    const std::int64_t round_bytes = draw.doubling(traits.least_heap_bytes / 16, 2 * traits.least_heap_bytes);
+    settings.set(Setting::max_direct_memory, round_bytes + (draw.one_in(2) ? draw.between(1, 4095) : 0));
+  }
   if (traits.capabilities.has(Capability::stack_limit)) {
     settings.set(Setting::stack_size, draw.doubling(traits.least_stack_bytes, traits.greatest_stack_bytes));
   }

@@ -1,5 +1,6 @@
 // Collections, and the shapes of graph that collectors get wrong.
 
+#include "properties/generators/moves/collection.hpp"
 #include "model/contract/operations/arrays.hpp"
 #include "model/contract/operations/control.hpp"
 #include "model/contract/operations/heap.hpp"
@@ -8,11 +9,12 @@
 #include "properties/generators/moves/mutation.hpp"
 
 namespace jmemcheck::generators {
-namespace {
 
 void collect(TraceBuilder& builder) {
   builder.dice.one_in(2) ? builder.emit(op::CollectYoung{}) : builder.emit(op::CollectFull{});
 }
+
+namespace {
 
 template <class Collect>
 void collect_and_audit(TraceBuilder& builder) {

@@ -37,6 +37,16 @@ std::int32_t leading_run(std::span<const Stored> elements) {
   return static_cast<std::int32_t>(end);
 }
 
+template <class Stored>
+void observe_runs(ObservationWriter& out, std::span<const Stored> rest) {
+  for (int runs = 0; runs < op::Inspect::max_runs && !rest.empty(); ++runs) {
+    const std::int32_t run = leading_run(rest);
+    out.value(run);
+    out.value(widen(rest.front()));
+    rest = rest.subspan(run);
+  }
+}
+
 template <class Memory>
 class Inspector {
  public:
@@ -83,13 +93,7 @@ class Inspector {
 
   void read_primitives(Ref array, Kind kind) {
     with_storage_type(kind, [&]<class Stored>(Stored) {
-      std::span<const Stored> rest = memory_.template elements<Stored>(array);
-      for (int runs = 0; runs < op::Inspect::max_runs && !rest.empty(); ++runs) {
-        const std::int32_t run = leading_run(rest);
-        machine_.out.value(run);
-        machine_.out.value(widen(rest.front()));
-        rest = rest.subspan(run);
-      }
+      observe_runs<Stored>(machine_.out, memory_.template elements<Stored>(array));
     });
   }
 

@@ -17,6 +17,7 @@ std::unique_ptr<jmem::Runtime> create_runtime(const Settings& settings, jmem::Co
   };
   take(Setting::max_heap, config.max_heap_bytes);
   take(Setting::initial_heap, config.initial_heap_bytes);
+  config.max_direct_bytes = settings.get(Setting::max_direct_memory);
   take(Setting::young_size, config.young_bytes);
   take(Setting::tenuring_age, config.tenuring_age);
   take(Setting::tlab_size, config.tlab_bytes);

@@ -7,6 +7,7 @@
 #include "sut/targets/native/frames.hpp"
 #include "sut/targets/native/initialisation.hpp"
 #include "sut/targets/native/native_memory.hpp"
+#include "sut/targets/native/off_heap.hpp"
 #include "sut/targets/native/reference_area.hpp"
 #include "sut/targets/native/threads.hpp"
 
@@ -20,6 +21,8 @@ void run_trace(const Trace& trace, const jmem::Config& preset, in_process::Obser
     in_process::add_handlers<NativeMemory>(all, op::ObjectOperations{});
     in_process::add_handlers<NativeMemory>(all, op::ArrayOperations{});
     in_process::add_handlers<NativeMemory>(all, op::HeapOperations{});
+    in_process::add_handlers<NativeMemory>(all, op::DirectOperations{});
+    in_process::add_handlers<NativeMemory>(all, op::StringOperations{});
     in_process::add_handlers<NativeMemory>(all, op::FrameOperations{});
     in_process::add_handlers<NativeMemory>(all, op::EscapeOperations{});
     add_reference_handlers(all);

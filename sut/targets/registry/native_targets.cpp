@@ -24,6 +24,7 @@ TargetDescription describe_native(const jmem::Config& config) {
       .default_cases = 4096,
       .cases_per_batch = 32};
   CapabilitySet& capabilities = description.traits.capabilities;
+  capabilities.add({strings, direct_memory, direct_limit});
   capabilities.add({references, reachability_fence, finalisation, explicit_collection});
   capabilities.add({class_initialisation, default_methods, serialisation});
   capabilities.add({white_box, threads, thread_limit, monitors, atomics});

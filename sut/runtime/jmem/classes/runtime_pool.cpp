@@ -92,7 +92,8 @@ Result<Ref> RuntimePool::resolve_string(Thread& thread, std::size_t index) const
   const Result<Ref> made = new_string(thread, to_utf16(entry(constant.first, Tag::utf8).utf8()));
   if (!made.ok()) return made;
   // Threads that race here store the same string.
-  const Ref string = intern(thread, made.value());
+  const Ref string =
+      JMEM_PLANTED(thread.runtime().config(), kLiteralNotInterned) ? made.value() : intern(thread, made.value());
   owner_.loader().note_store();
   slot.store(string, std::memory_order_release);
   return string;

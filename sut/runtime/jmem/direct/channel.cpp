@@ -49,7 +49,9 @@ Moved transfer(Thread& thread, int descriptor, Direction direction, Ref object, 
   }
 
   const std::span<std::byte> bytes = DirectBuffer(thread, holder).remaining();
-  const Moved moved = call_system(thread, descriptor, direction, bytes);
+  const Moved moved = JMEM_PLANTED(thread.runtime().config(), kStagedDirectIo)
+                          ? call_with_copy(thread, descriptor, direction, [&] { return bytes; })
+                          : call_system(thread, descriptor, direction, bytes);
   if (!moved.ok()) return moved;
   DirectBuffer buffer(thread, holder);
   // This fails only if another thread has changed the buffer meanwhile.

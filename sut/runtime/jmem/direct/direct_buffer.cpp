@@ -7,6 +7,7 @@ namespace jmem {
 
 Result<Ref> allocate_direct(Thread& thread, std::int32_t capacity) {
   RuntimeParts& parts = thread.runtime().parts();
+  if (JMEM_PLANTED(parts.config, kNegativeCapacity)) capacity = std::max(capacity, 0);
   if (capacity < 0) return Error::kIllegalArgument;
   const auto type = parts.buffer_class.get(thread, "java.nio.DirectByteBuffer", DirectBuffer::kFields);
   if (!type.ok()) return type.error();
@@ -33,7 +34,7 @@ Result<Ref> slice(Thread& thread, Ref buffer, std::int32_t index, std::int32_t l
 
   DirectBuffer view(thread, made.value());
   view.set_contents(start, length);
-  view.set_field<Ref>(DirectBuffer::kAttachment, owner);
+  if (!JMEM_PLANTED(thread.runtime().config(), kDetachedView)) view.set_field<Ref>(DirectBuffer::kAttachment, owner);
   return made;
 }
 

@@ -26,6 +26,7 @@ DirectMemory::~DirectMemory() {
 std::byte* DirectMemory::allocate(Thread& thread, const Local& owner, std::uint32_t size_bytes) {
   std::call_once(joined_collections_, [&] { thread.runtime().add_participant(*this); });
   if (std::byte* block = try_allocate(thread, owner, size_bytes, true)) return block;
+  if (JMEM_PLANTED(config_, kDirectWithoutCollection)) return try_allocate(thread, owner, size_bytes, false);
 
   thread.collect(CollectionKind::kYoung);
   if (std::byte* block = try_allocate(thread, owner, size_bytes, false)) return block;
@@ -36,6 +37,7 @@ std::byte* DirectMemory::allocate(Thread& thread, const Local& owner, std::uint3
     if (fits(used_after_collection_bytes_, size_bytes) && !fits(usage().used_bytes, size_bytes)) continue;
     if (std::exchange(cleared_soft, true) || !thread.clear_soft_references()) break;
   }
+  if (JMEM_PLANTED(config_, kRefusalLeaks)) used_bytes_ += size_bytes;
   return nullptr;
 }
 
@@ -51,7 +53,7 @@ std::byte* DirectMemory::try_allocate(Thread& thread, Ref owner, std::uint32_t s
   lock.unlock();
 
   if (reused == nullptr) return block;
-  std::memset(block, 0, size_bytes);
+  std::memset(block, 0, JMEM_PLANTED(config_, kDirtyDirectTail) ? size_bytes / 8 * 8 : size_bytes);
   return block;
 }
 
@@ -65,6 +67,7 @@ bool DirectMemory::is_young_collection_due_locked(Thread& thread, std::size_t si
 }
 
 bool DirectMemory::fits(std::size_t used_bytes, std::size_t size_bytes) const {
+  if (JMEM_PLANTED(config_, kDirectLimitLate)) return used_bytes < config_.direct_limit_bytes();
   return used_bytes + size_bytes <= config_.direct_limit_bytes();
 }
 
@@ -91,7 +94,7 @@ void DirectMemory::visit_weak_roots(SlotVisitor& visitor) {
     owners.erase(kept, owners.end());
   };
 
-  if (visitor.kind() == CollectionKind::kFull) {
+  if (visitor.kind() == CollectionKind::kFull && !JMEM_PLANTED(config_, kOldBuffersKept)) {
     keep_unless(old_, release_if_dead);
   }
   young_after_collection_bytes_ = 0;

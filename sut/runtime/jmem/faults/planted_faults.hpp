@@ -33,6 +33,20 @@
   ROW(kAgeLostOnLock, "age-lost-on-lock", "LAY-03", "Locking resets the object's age.")                               \
   ROW(kLockLostOnCopy, "lock-lost-on-copy", "LAY-03", "A young collection drops a thin lock.")                        \
   ROW(kStalePointer, "stale-pointer-after-compaction", "HEAP-02", "Compaction does not update backward references.")  \
+  ROW(kDirtyDirectTail, "dirty-direct-buffer", "DIR-01", "A reused block is zeroed in whole words only.")             \
+  ROW(kNegativeCapacity, "negative-capacity", "DIR-01", "A negative capacity gives an empty direct buffer.")          \
+  ROW(kDetachedView, "detached-view", "DIR-02", "A view does not keep its direct buffer alive.")                      \
+  ROW(kDirectLimitLate, "direct-limit-too-late", "DIR-03", "The request itself is not counted against the limit.")    \
+  ROW(kDirectWithoutCollection, "direct-without-collection", "DIR-04", "The limit is reported without collecting.")   \
+  ROW(kOldBuffersKept, "old-buffers-kept", "DIR-04", "A promoted direct buffer is never released.")                   \
+  ROW(kRefusalLeaks, "refusal-leaks", "DIR-04", "A refused direct buffer stays charged.")                             \
+  ROW(kStagedDirectIo, "staged-direct-io", "DIR-05", "I/O copies a direct buffer as it does an array.")               \
+  ROW(kLiteralNotInterned, "literal-not-interned", "CP-04", "Each class has its own object for a literal.")           \
+  ROW(kInternLostOnPromotion, "intern-lost-on-promotion", "CP-05", "Promotion drops a string from the table.")        \
+  ROW(kInternIgnoresCoder, "intern-ignores-coder", "CP-05", "intern compares bytes, not characters.")                 \
+  ROW(kInternCopies, "intern-copies", "CP-06", "intern puts a copy of its receiver in the table.")                    \
+  ROW(kConcatenationReuses, "concatenation-reuses", "CP-07", "Appending an empty string returns the operand.")        \
+  ROW(kStrongInternTable, "strong-intern-table", "CP-08", "The intern table keeps its strings alive.")                \
   ROW(kSizeOverflow, "array-size-overflow", "ARR-03", "An array's size in bytes is computed in 32 bits.")             \
   ROW(kInnerDimension, "unchecked-inner-dimension", "ARR-01", "A negative length after a zero one is accepted.")      \
   ROW(kSharedSubArrays, "shared-sub-arrays", "ARR-02", "The rows of a multi-dimensional array are one array.")        \

@@ -19,12 +19,14 @@ Ref InternTable::intern(Thread& thread, Ref string) {
   const auto hash = static_cast<std::uint32_t>(wide_hash);
   const auto is_equal = [&](Ref candidate) {
     const StringView other(thread, candidate);
-    return other == text;
+    return JMEM_PLANTED(config_, kInternIgnoresCoder) ? other.bytes() == text.bytes() : other == text;
   };
+  Shard& shard = recent_[wide_hash >> (64 - kShardBits)];
+  // Both sets may be far larger than the cache, and their misses can overlap.
+  shard.strings.prefetch(hash);
   if (const Ref found = tenured_.find(hash, is_equal); found != kNull) return found;
 
   std::call_once(joined_collections_, [&] { thread.runtime().add_participant(*this); });
-  Shard& shard = recent_[wide_hash >> (64 - kShardBits)];
   const std::lock_guard lock(shard.mutex);
   if (const Ref found = shard.strings.find(hash, is_equal); found != kNull) return found;
   shard.strings.add({hash, string});
@@ -40,7 +42,15 @@ std::size_t InternTable::size() {
   return count;
 }
 
+void InternTable::visit_roots(SlotVisitor& visitor) {
+  if (!JMEM_PLANTED(config_, kStrongInternTable)) return;
+  const auto hold = [&](StringSet::Entry& entry) { visitor.visit(entry.string); };
+  tenured_.update_all(hold);
+  for (Shard& shard : recent_) shard.strings.update_all(hold);
+}
+
 void InternTable::visit_weak_roots(SlotVisitor& visitor) {
+  if (JMEM_PLANTED(config_, kStrongInternTable)) return;
   if (visitor.kind() == CollectionKind::kFull) {
     tenured_.update_all([&](StringSet::Entry& entry) { visitor.visit(entry.string); });
   }
@@ -53,6 +63,7 @@ void InternTable::visit_weak_roots(SlotVisitor& visitor) {
       entry.string = kNull;
     });
   }
+  if (JMEM_PLANTED(config_, kInternLostOnPromotion) && visitor.kind() == CollectionKind::kYoung) return;
   tenured_.add_all(promoted);
 }
 

@@ -38,6 +38,7 @@ class InternTable final : private CollectionParticipant {
     StringSet strings;
   };
 
+  void visit_roots(SlotVisitor& visitor) override;
   void visit_weak_roots(SlotVisitor& visitor) override;
   void finish_collection(CollectionKind kind, ObjectAccess& objects) override;
   void verify() const override;

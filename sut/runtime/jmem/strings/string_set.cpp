@@ -32,6 +32,8 @@ void StringSet::rebuild(std::size_t capacity) {
   for (const Entry entry : std::exchange(entries_, std::vector<Entry>(capacity))) {
     if (entry.string != kNull) place(entry);
   }
+  hinted_start_.store(std::bit_cast<std::uintptr_t>(entries_.data()), std::memory_order_relaxed);
+  hinted_mask_.store(std::max<std::size_t>(capacity, 1) - 1, std::memory_order_relaxed);
 }
 
 void StringSet::place(Entry entry) {

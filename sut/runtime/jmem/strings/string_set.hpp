@@ -5,6 +5,8 @@
 // Threading: none of its own. Any number of threads may find while none changes it.
 #pragma once
 
+#include <atomic>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -32,6 +34,12 @@ class StringSet {
       const Entry entry = entries_[i];
       if (entry.string == kNull || (entry.hash == hash && matches(entry.string))) return entry.string;
     }
+  }
+
+  // Starts to fetch the entry at which find() would begin. It may run while another thread changes the set.
+  void prefetch(std::uint32_t hash) const {
+    const std::size_t offset_bytes = (hash & hinted_mask_.load(std::memory_order_relaxed)) * sizeof(Entry);
+    __builtin_prefetch(std::bit_cast<const void*>(hinted_start_.load(std::memory_order_relaxed) + offset_bytes));
   }
 
   // The set must not hold an equal string.
@@ -62,6 +70,8 @@ class StringSet {
 
   std::vector<Entry> entries_;
   std::size_t size_ = 0;
+  std::atomic<std::uintptr_t> hinted_start_ = 0;
+  std::atomic<std::size_t> hinted_mask_ = 0;
 };
 
 }  // namespace jmem

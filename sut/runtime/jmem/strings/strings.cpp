@@ -58,6 +58,7 @@ Result<Ref> new_string(Thread& thread, std::u16string_view utf16) {
 Result<Ref> concatenate(Thread& thread, Ref first, Ref second) {
   const StringView head(thread, first);
   const StringView tail(thread, second);
+  if (JMEM_PLANTED(thread.runtime().config(), kConcatenationReuses) && tail.length() == 0) return first;
   const bool is_wide = head.is_wide() || tail.is_wide();
   const Local held_first(thread, first);
   const Local held_second(thread, second);
@@ -68,6 +69,11 @@ Result<Ref> concatenate(Thread& thread, Ref first, Ref second) {
 
 Ref intern(Thread& thread, Ref string) {
   JMEM_DCHECK(is_string(thread, string), "object {} is no string", word_index(string));
+  if (JMEM_PLANTED(thread.runtime().config(), kInternCopies)) {
+    const Local original(thread, string);
+    const Result<Ref> copy = new_string(thread, StringView(thread, string).to_utf16());
+    string = copy.ok() ? copy.value() : original.get();
+  }
   return thread.runtime().parts().interned.intern(thread, string);
 }
 

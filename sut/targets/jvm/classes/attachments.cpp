@@ -1,6 +1,7 @@
 #include "sut/targets/jvm/classes/attachments.hpp"
 
 #include "sut/targets/jvm/classes/generated_code.hpp"
+#include "sut/targets/jvm/classes/literal_holder.hpp"
 #include "sut/targets/jvm/classes/scripted_classes.hpp"
 #include "sut/targets/jvm/classes/shape_classes.hpp"
 
@@ -10,6 +11,7 @@ namespace jmemcheck::jvm {
 std::vector<Attachment> attachments_of(const Trace& trace) {
   std::vector<Attachment> attachments;
   attach_shape_classes(trace, attachments);
+  attach_literal_holder(attachments);
   attach_generated_code(trace, attachments);
   attach_scripted_classes(trace, attachments);
   return attachments;

@@ -60,6 +60,12 @@ bool weakens_explicit_collection(std::string_view flag) {
          flag == "-XX:+UseEpsilonGC" || flag == "-Xdisableexplicitgc" || flag == "-Xgcpolicy:nogc";
 }
 
+bool takes_direct_limit(const Launcher& launcher) {
+  Settings settings = least_settings();
+  settings.set(Setting::max_direct_memory, mib);
+  return launcher.has_flag_for(Setting::max_direct_memory) && try_to_start(launcher, settings);
+}
+
 bool takes_tuning(const Launcher& launcher) {
   Settings settings = least_settings();
   bool has_flag = false;
@@ -189,6 +195,11 @@ TargetDescription shake_hands(Vm& vm) {
   capabilities.add(run_trials(vm));
   if (capabilities.has(Capability::threads) && runs_with_limited_stacks(vm.launcher)) {
     capabilities.add(Capability::thread_limit);
+  }
+  if (capabilities.has(Capability::direct_memory) && takes_direct_limit(vm.launcher)) {
+    capabilities.add(Capability::direct_limit);
+  } else {
+    vm.launcher.ignore_settings_of(Capability::direct_limit);
   }
   // A VM that takes the flag and ignores it keeps the capability, and fails the requirements on the limit.
   if (!vm.launcher.has_flag_for(Setting::max_heap)) {

@@ -14,9 +14,13 @@
 namespace jmemcheck {
 
 FlagSpellings hotspot_flag_spellings() {
-  return {{Setting::max_heap, "-Xmx{}"},   {Setting::initial_heap, "-Xms{}"},
-          {Setting::young_size, "-Xmn{}"}, {Setting::tenuring_age, "-XX:MaxTenuringThreshold={}"},
-          {Setting::stack_size, "-Xss{}"}, {Setting::tlab_size, "-XX:TLABSize={}"}};
+  return {{Setting::max_heap, "-Xmx{}"},
+          {Setting::max_direct_memory, "-XX:MaxDirectMemorySize={}"},
+          {Setting::initial_heap, "-Xms{}"},
+          {Setting::young_size, "-Xmn{}"},
+          {Setting::tenuring_age, "-XX:MaxTenuringThreshold={}"},
+          {Setting::stack_size, "-Xss{}"},
+          {Setting::tlab_size, "-XX:TLABSize={}"}};
 }
 
 namespace jvm {
@@ -109,6 +113,13 @@ Launcher::Launcher(JvmOptions options) : options_(std::move(options)) {
   }
   if (std::string& program = options_.launcher.front(); program.find('/') != std::string::npos) {
     program = options_.folder / program;
+  }
+  // The other limits that the model counts on are passed in every case, and so override the user's.
+  if (has_flag_for(Setting::max_direct_memory)) {
+    const std::string& flag = options_.flags.at(Setting::max_direct_memory);
+    const std::string prefix = flag.substr(0, flag.find("{}"));
+    std::erase_if(options_.launcher,
+                  [&](const std::string& word) { return prefix.size() > 1 && word.starts_with(prefix); });
   }
   // They could override the limits under test.
   for (const char* name : {"_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"}) {

@@ -2,6 +2,7 @@
 
 #include "model/contract/operations/arrays.hpp"
 #include "model/contract/operations/control.hpp"
+#include "model/contract/operations/direct.hpp"
 #include "model/contract/operations/escapes.hpp"
 #include "model/contract/operations/finalisation.hpp"
 #include "model/contract/operations/frames.hpp"
@@ -9,6 +10,7 @@
 #include "model/contract/operations/monitors.hpp"
 #include "model/contract/operations/objects.hpp"
 #include "model/contract/operations/references.hpp"
+#include "model/contract/operations/strings.hpp"
 #include "sut/targets/jvm/driver/script_trials.hpp"
 
 namespace jmemcheck::jvm {
@@ -63,6 +65,21 @@ void try_cloning(Trace& trace) {
 }
 
 void try_identity_hashes(Trace& trace) { add(trace, op::New{s0, plain}, op::IdentityHash{s0}); }
+
+void try_direct_memory(Trace& trace) {
+  add(trace, op::AllocateDirect{s0, {9}}, op::FillBuffer{s0, {0}, {9}, {1}}, op::PutBufferInt{s0, {0}, {1}},
+      op::SliceBuffer{s1, s0, {0}, {1}}, op::ReadBuffer{s0}, op::ChurnDirect{{1}, {1}}, op::FillDirect{{1}, {1}, {1}},
+      op::ReleaseDirect{}, op::AllocateDirect{s0, {-1}});
+}
+
+void try_strings(Trace& trace) {
+  constexpr op::SerialLength length{op::SerialLength::info.min};
+  add(trace, op::NewString{s0, {op::Text::utf16}, {0}, {2}}, op::LoadLiteral{s1, {0}, {op::Text::latin1}, {0}, {2}},
+      op::ReloadLiteral{s1, {0}}, op::Concatenate{s0, s1, s0}, op::Intern{s0, s0}, op::ReadString{s0},
+      op::FloodInterned{length, {1}, {1}}, op::ReinternFlood{}, op::ReleaseFlood{});
+}
+
+void try_interning_races(Trace& trace) { add(trace, op::RaceToIntern{{1}, {1}}); }
 
 void try_ballast(Trace& trace) { add(trace, op::FillHeap{{1}, {2}}, op::ReleaseBallast{}); }
 
@@ -121,9 +138,10 @@ void try_atomics(Trace& trace) { add(trace, op::PushAtomically{{1}, {1}}, op::Dr
 std::vector<Trace> trials() {
   std::vector<Trace> all;
   for (const auto write :
-       {try_objects, try_multi_arrays, try_cloning, try_identity_hashes, try_ballast, try_frames, try_native_frames,
-        try_stack_traces, try_references, try_fence, try_finalisation, try_initialisation, try_default_methods,
-        try_serialisation, try_threads, try_monitors, try_atomics}) {
+       {try_objects,         try_multi_arrays,  try_cloning,         try_identity_hashes, try_ballast,
+        try_direct_memory,   try_strings,       try_interning_races, try_frames,          try_native_frames,
+        try_stack_traces,    try_references,    try_fence,           try_finalisation,    try_initialisation,
+        try_default_methods, try_serialisation, try_threads,         try_monitors,        try_atomics}) {
     Trace& trace = all.emplace_back();
     trace.classes = {{.fields = {Kind::integer, Kind::reference}}, {.superclass = 0, .cloneable = true}};
     write(trace);

@@ -11,6 +11,7 @@
 #include "model/contract/operations/initialisation.hpp"
 #include "model/contract/operations/objects.hpp"
 #include "model/contract/operations/references.hpp"
+#include "model/contract/operations/strings.hpp"
 #include "model/contract/operations/threads.hpp"
 #include "sut/targets/jvm/wire/reply.hpp"
 
@@ -68,6 +69,9 @@ std::string wire() {
   return constant("letter", Tag::letter) + constant("beat", Tag::beat) + constant("started", Tag::started) +
          constant("case_end", Tag::case_end) + constant("end", Tag::end) + constant("gave_up", Tag::gave_up) +
          constant("record", Tag::record) + constant("max_text_bytes", RecordHeader::max_text_bytes) +
+         constant("letters", op::Text::letters) + constant("latin1", op::Text::latin1) +
+         constant("utf16", op::Text::utf16) + constant("max_text_length", op::Text::max_length) +
+         constant("serial_digits", op::serial_digits) + constant("literal_holder_count", op::literal_holder_count) +
          constant("slot_count", slot_count) + constant("max_dimensions", Type::max_dimensions) +
          constant("first_class_type", Type::first_class_code) + constant("foreign_type", Type::foreign_code) +
          constant("inspect_max_objects", op::Inspect::max_objects) +
