@@ -58,6 +58,21 @@ void work_on_thread(TraceBuilder& builder) {
   builder.emit(op::Inspect{holder, {4}});
 }
 
+// Any move on frames, references or class initialisation, between the steps of the first thread.
+void borrow_move_on_thread(TraceBuilder& builder) {
+  using enum Capability;
+  std::vector<const Move*> borrowed;
+  for (const Move& move : all_moves()) {
+    const bool suits = move.needs.has(frames) || move.needs.has(references) || move.needs.has(class_initialisation);
+    if (suits && !move.needs.has(threads) && builder.state().traits.capabilities.has(move.needs)) {
+      borrowed.push_back(&move);
+    }
+  }
+  if (!borrowed.empty()) {
+    builder.emit(op::OnThread{{0}}, [&] { borrowed[builder.dice.below(std::ssize(borrowed))]->emit(builder); });
+  }
+}
+
 void descend_somehow(TraceBuilder& builder) {
   if (builder.dice.one_in(2)) {
     builder.emit(op::DescendToOverflow{any_seed(builder)});
@@ -218,7 +233,7 @@ void lock_object(TraceBuilder& builder) {
 // No system has this much address space.
 void ask_for_huge_stack(TraceBuilder& builder) { builder.emit(op::HoldThreads{{1}, {op::StackBytes::info.max}}); }
 
-// The counts would pass the limit twice over, so that a target which ignores it stops there.
+// The count would pass the limit twice over, so that a target which ignores it stops there.
 void exhaust_stacks_and_recover(TraceBuilder& builder) {
   const auto limit_bytes = builder.state().settings.get(Setting::max_thread_stacks);
   if (!limit_bytes) {
@@ -229,9 +244,10 @@ void exhaust_stacks_and_recover(TraceBuilder& builder) {
   const std::int64_t granules = *limit_bytes / 3 / granule_bytes - builder.dice.below(64);
   const std::int64_t stack_bytes = std::max<std::int64_t>(granules, 1) * granule_bytes;
   // A stack that grows takes little at first.
-  const std::int64_t count = builder.target_has(Capability::fixed_stacks) ? 6 : 64;
-  builder.emit(op::HoldThreads{{count}, {stack_bytes}});
-  builder.emit(op::CycleThreads{{count}, {stack_bytes}});
+  const bool is_fixed = builder.target_has(Capability::fixed_stacks);
+  builder.emit(op::HoldThreads{{is_fixed ? 6 : 64}, {stack_bytes}});
+  // Enough to find a leak of one of a thread's smaller stacks too.
+  builder.emit(op::CycleThreads{{is_fixed ? 24 : 64}, {stack_bytes}});
 }
 
 }  // namespace
@@ -244,14 +260,19 @@ std::vector<Move> thread_moves() {
        .per_case = 0.06,
        .needs = {threads},
        .serves = {"HEAP-01", "HEAP-04"}},
+      {.name = "borrow a move on a thread",
+       .emit = borrow_move_on_thread,
+       .per_case = 0.02,
+       .needs = {threads},
+       .serves = {"HEAP-01"}},
       {.name = "descend in turn",
        .emit = descend_in_turn,
-       .per_case = 0.04,
+       .per_case = 0.06,
        .needs = {threads},
        .serves = {"PC-01", "STK-01"}},
       {.name = "work concurrently",
        .emit = work_concurrently<false>,
-       .per_case = 0.04,
+       .per_case = 0.03,
        .needs = {threads},
        .serves = {"PC-01", "STK-01", "HEAP-01", "HEAP-05"}},
       {.name = "exhaust concurrently",
@@ -266,7 +287,7 @@ std::vector<Move> thread_moves() {
        .serves = {"PC-01", "HEAP-05"}},
       {.name = "race final fields",
        .emit = race_final_fields,
-       .per_case = 0.04,
+       .per_case = 0.06,
        .needs = {threads},
        .serves = {"OBJ-08"}},
       {.name = "contend for the chain",
@@ -281,12 +302,12 @@ std::vector<Move> thread_moves() {
        .serves = {"OBJ-12", "LAY-03", "HEAP-01"}},
       {.name = "ask for a huge stack",
        .emit = ask_for_huge_stack,
-       .per_case = 0.04,
+       .per_case = 0.02,
        .needs = {threads},
        .serves = {"STK-06", "NAT-02"}},
       {.name = "exhaust stacks and recover",
        .emit = exhaust_stacks_and_recover,
-       .per_case = 0.04,
+       .per_case = 0.06,
        .needs = {threads, thread_limit},
        .serves = {"STK-06", "STK-11", "NAT-02"}},
   };
