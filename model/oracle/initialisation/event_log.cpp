@@ -62,7 +62,7 @@ std::string EventCursor::context() const {
   int events = 0;
   for (std::size_t at = std::min(position_, log_.size()); at > 0 && events < most_events; --at) {
     if (const Event event = Event::decode(log_[at - 1]); event.thread == thread_) {
-      text = describe(event) + (events++ == 0 ? "" : "; ") + text;
+      text.insert(0, describe(event) + (events++ == 0 ? "" : "; "));
     }
   }
   return (thread_ == 0 ? "" : fmt::format(", on thread {}", thread_)) + (text.empty() ? "" : " (after: " + text + ')');

@@ -233,10 +233,11 @@ void add_perform(ClassWriter& writer, const Trace& trace) {
   std::vector<int> verbs;
   for (const auto& [verb, classes] : performed_uses(trace)) {
     Assembler code = writer.new_code(2, 2);
-    code.emit(iload_1).switch_over(std::vector(classes.begin(), classes.end()), [&, verb = verb](int key) {
-      emit_use(code, writer.pool(), static_cast<Verb>(verb), key & 0xff, key >> 8);
-      code.emit(ireturn);
-    });
+    code.emit(iload_1).switch_over(std::vector(classes.begin(), classes.end()),
+                                   [&, use = static_cast<Verb>(verb)](int key) {
+                                     emit_use(code, writer.pool(), use, key & 0xff, key >> 8);
+                                     code.emit(ireturn);
+                                   });
     emit_unreachable(code);
     writer.add_method(access::private_, member_name('u', verb), "(I)I", code);
     verbs.push_back(verb);
