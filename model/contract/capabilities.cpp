@@ -34,6 +34,7 @@ constexpr std::pair<Capability, std::string_view> capability_names[] = {
     {Capability::class_initialisation, "class_initialisation"},
     {Capability::default_methods, "default_methods"},
     {Capability::serialisation, "serialisation"},
+    {Capability::metadata_limit, "metadata_limit"},
     {Capability::metaspace_limit, "metaspace_limit"},
     {Capability::class_space_limit, "class_space_limit"},
     {Capability::permanent_generation, "permanent_generation"},

@@ -37,6 +37,7 @@ enum class Capability : std::uint8_t {
   class_initialisation,
   default_methods,
   serialisation,
+  metadata_limit,  // keeps metadata outside the heap, with metaspace_limit or in a permanent_generation
   metaspace_limit,
   class_space_limit,
   permanent_generation,
@@ -99,6 +100,12 @@ struct TargetTraits {
 
   // Where stacks are to reach max_thread_stacks, it and their sizes should be multiples of this.
   std::int64_t stack_granule_bytes = 65536;
+
+  // The most metadata that the target needs for itself, and the most heap that one loader or class takes.
+  std::int64_t own_metadata_bytes = 0;
+  std::int64_t class_heap_bytes = 2048;
+  // A limit on compiled code under which the target works, and which it fills quickly.
+  std::int64_t least_code_cache_bytes = 0;
 
   // How many cases in a row should share their settings, because changing them costs a new process.
   int cases_per_configuration = 1;

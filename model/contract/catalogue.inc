@@ -257,52 +257,52 @@
 
 {"META-01", Level::must, "Method area and classes",
  "All threads share a class's code and its one set of static fields.",
- "JVMS 2.5.4", {}},
+ "JVMS 2.5.4", {Capability::class_loading, Capability::threads}},
 
 {"META-02", Level::must, "Method area and classes",
  "Name plus defining loader identifies a class; the same bytes in two loaders give two types with separate statics.",
- "JVMS 5.3", {}},
+ "JVMS 5.3", {Capability::class_loading}},
 
 {"META-03", Level::must, "Method area and classes",
  "Defining a name twice in one loader raises LinkageError.",
- "JVMS 5.3.5", {}},
+ "JVMS 5.3.5", {Capability::class_loading}},
 
 {"META-04", Level::must, "Method area and classes",
  "An array class has the defining loader of its element type, or the bootstrap loader for primitives.",
- "JVMS 5.3.3", {}},
+ "JVMS 5.3.3", {Capability::class_loading}},
 
 {"META-05", Level::must, "Method area and classes",
  "Running out of room for class data or a constant pool raises OutOfMemoryError.",
- "JVMS 2.5.4, 2.5.5", {}},
+ "JVMS 2.5.4, 2.5.5", {Capability::metadata_limit}},
 
 {"META-06", Level::must, "Method area and classes",
  "A class stays loaded while its loader, its Class object or an instance is reachable; bootstrap classes always "
  "stay.",
- "JLS 12.7", {}},
+ "JLS 12.7", {Capability::class_loading}},
 
 {"META-07", Level::should, "Method area and classes",
  "Metadata of dead loaders and of rejected definitions is reused, so class churn fits under a fixed cap.",
- "JLS 12.7 makes unloading optional", {}},
+ "JLS 12.7 makes unloading optional", {Capability::metadata_limit}},
 
 {"META-08", Level::hotspot, "Method area and classes",
  "From 8, metadata is outside the heap, uncapped by default; passing -XX:MaxMetaspaceSize reads \"Metaspace\".",
- "observed", {}},
+ "observed", {Capability::metaspace_limit, Capability::hotspot_conventions}},
 
 {"META-09", Level::must, "Method area and classes",
  "A class file that breaks the format is refused with ClassFormatError.",
- "JVMS 5.3.5 unverified", {}},
+ "JVMS 5.3.5", {Capability::class_loading}},
 
 {"META-10", Level::hotspot, "Method area and classes",
  "Up to 7, metadata is in a fixed permanent generation; passing -XX:MaxPermSize reads \"PermGen space\".",
- "observed", {}},
+ "observed", {Capability::permanent_generation, Capability::hotspot_conventions}},
 
 {"META-11", Level::hotspot, "Method area and classes",
  "Passing -XX:CompressedClassSpaceSize reads \"Compressed class space\".",
- "observed", {}},
+ "observed", {Capability::class_space_limit, Capability::hotspot_conventions}},
 
 {"META-12", Level::hotspot, "Method area and classes",
  "Compiled code has its own limit; when that is reached, compilation stops and the program goes on.",
- "unverified", {}},
+ "observed", {Capability::code_cache_limit, Capability::hotspot_conventions}},
 
 {"INIT-01", Level::must, "Method area and classes",
  "Statics hold their defaults before any initialiser runs; constants are set first, the rest in source order.",
@@ -331,15 +331,15 @@
 
 {"CP-01", Level::must, "Run-time constant pool and interned strings",
  "Each class has its own pool, and loading a constant gives the value in its class file.",
- "JVMS 2.5.5; 6.5 ldc unverified", {}},
+ "JVMS 2.5.5, 6.5 ldc", {Capability::class_loading}},
 
 {"CP-02", Level::must, "Run-time constant pool and interned strings",
  "A reference that resolved once gives the same entity every time.",
- "JVMS 5.4.3", {}},
+ "JVMS 5.4.3", {Capability::class_loading}},
 
 {"CP-03", Level::must, "Run-time constant pool and interned strings",
  "A linkage failure surfaces at a use of the reference, and every retry fails with the same error.",
- "JVMS 5.4.3", {}},
+ "JVMS 5.4.3", {Capability::class_loading}},
 
 {"CP-04", Level::must, "Run-time constant pool and interned strings",
  "Equal string literals are one object across classes and loaders, the one intern() returns.",

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "model/contract/operations/arrays.hpp"
+#include "model/contract/operations/classes.hpp"
 #include "model/contract/operations/control.hpp"
 #include "model/contract/operations/direct.hpp"
 #include "model/contract/operations/escapes.hpp"
@@ -12,6 +13,7 @@
 #include "model/contract/operations/frames.hpp"
 #include "model/contract/operations/heap.hpp"
 #include "model/contract/operations/initialisation.hpp"
+#include "model/contract/operations/metadata.hpp"
 #include "model/contract/operations/monitors.hpp"
 #include "model/contract/operations/objects.hpp"
 #include "model/contract/operations/references.hpp"
@@ -67,6 +69,8 @@ const std::vector<OperationInfo>& operation_table() {
     append(all, op::InitialisationOperations{});
     append(all, op::ThreadOperations{});
     append(all, op::MonitorOperations{});
+    append(all, op::ClassOperations{});
+    append(all, op::MetadataOperations{});
     return all;
   }();
   return table;

@@ -20,6 +20,8 @@ void add_thread_rules(std::vector<RuleEntry>& table);
 void add_thread_start_rules(std::vector<RuleEntry>& table);
 void add_descent_rules(std::vector<RuleEntry>& table);
 void add_monitor_rules(std::vector<RuleEntry>& table);
+void add_class_rules(std::vector<RuleEntry>& table);
+void add_metadata_rules(std::vector<RuleEntry>& table);
 
 std::span<const RuleEntry> rule_table() {
   static const std::vector<RuleEntry> table = [] {
@@ -41,6 +43,8 @@ std::span<const RuleEntry> rule_table() {
     add_thread_start_rules(all);
     add_descent_rules(all);
     add_monitor_rules(all);
+    add_class_rules(all);
+    add_metadata_rules(all);
     return all;
   }();
   return table;

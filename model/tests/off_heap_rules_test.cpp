@@ -7,8 +7,6 @@
 namespace jmemcheck::testing {
 namespace {
 
-Word foreign_in(int slot = ReferenceView::no_slot) { return ReferenceView{foreign_type, 0, slot}.encode(); }
-
 Reply new_buffer(int capacity) { return ok(foreign_in(), capacity, 0, capacity, 1, 1); }
 
 template <class... Values>

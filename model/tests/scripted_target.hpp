@@ -37,6 +37,8 @@ inline Word array(Kind base, std::int32_t length, int slot = ReferenceView::no_s
   return ReferenceView{Type::array_of(base, dimensions), length, slot}.encode();
 }
 
+inline Word foreign_in(int slot = ReferenceView::no_slot) { return ReferenceView{foreign_type, 0, slot}.encode(); }
+
 struct Judged {
   std::uint64_t checks(Requirement requirement) const { return tally.checks_of(requirement); }
 

@@ -14,13 +14,15 @@ std::vector<Move> escape_moves();
 std::vector<Move> reference_moves();
 std::vector<Move> initialisation_moves();
 std::vector<Move> thread_moves();
+std::vector<Move> class_moves();
+std::vector<Move> metadata_moves();
 
 std::span<const Move> all_moves() {
   static const std::vector<Move> moves = [] {
     std::vector<Move> all;
-    for (const auto& group :
-         {mutation_moves(), collection_moves(), array_limit_moves(), exhaustion_moves(), frame_moves(), escape_moves(),
-          reference_moves(), initialisation_moves(), thread_moves(), direct_moves(), string_moves()}) {
+    for (const auto& group : {mutation_moves(), collection_moves(), array_limit_moves(), exhaustion_moves(),
+                              class_moves(), metadata_moves(), frame_moves(), escape_moves(), reference_moves(),
+                              initialisation_moves(), thread_moves(), direct_moves(), string_moves()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     return all;

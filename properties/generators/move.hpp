@@ -21,6 +21,8 @@ struct Move {
   // case, whatever its length.
   int share = 0;
   double per_case = 0;
+  // Is made in the first case of each configuration and in no other, whatever the case's own rates are.
+  bool opens_configuration = false;
 
   CapabilitySet needs;
   // A run that selects none of these leaves the move out. Empty for a move that serves all.

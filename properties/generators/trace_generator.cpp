@@ -72,6 +72,22 @@ Settings draw_settings(Draw draw, const TargetTraits& traits) {
   return settings;
 }
 
+// The limits take turns, so that a short run meets each, and most cases have none.
+void limit_method_area(Settings& settings, Draw draw, const TargetTraits& traits, std::uint64_t configuration) {
+  constexpr std::uint64_t period = 32;
+  const std::uint64_t turn = configuration % period;
+  const auto has = [&](Capability capability) { return traits.capabilities.has(capability); };
+  if (turn == 1 && has(Capability::metadata_limit)) {
+    const std::int64_t least_bytes = traits.own_metadata_bytes + std::max(traits.own_metadata_bytes, 768 * kib);
+    settings.set(has(Capability::permanent_generation) ? Setting::max_permanent : Setting::max_metaspace,
+                 least_bytes / 4 * draw.between(4, 6));
+  } else if (turn == 2 && has(Capability::class_space_limit)) {
+    settings.set(Setting::class_space, traits.own_metadata_bytes / 2);
+  } else if (turn == 3 && has(Capability::code_cache_limit)) {
+    settings.set(Setting::code_cache, traits.least_code_cache_bytes);
+  }
+}
+
 Recipe draw_recipe(Draw draw, Settings settings, std::span<const Move* const> moves, const TargetTraits& traits) {
   Recipe recipe{settings};
   for (const Move* move : moves) {
@@ -97,9 +113,16 @@ TraceGenerator::TraceGenerator(const TargetTraits& traits, std::span<const Requi
 }
 
 Trace TraceGenerator::generate(std::uint64_t seed, std::uint64_t case_number) const {
-  const rc::Random for_settings({seed, 0, case_number / traits_.cases_per_configuration, 0});
-  const rc::Random for_case({seed, 1, case_number, 0});
-  return expand(draw_recipe(Draw(for_case), draw_settings(Draw(for_settings), traits_), moves_, traits_), traits_);
+  const std::uint64_t configuration = case_number / traits_.cases_per_configuration;
+  Settings settings = draw_settings(Draw(rc::Random({seed, 0, configuration, 0})), traits_);
+  limit_method_area(settings, Draw(rc::Random({seed, 2, configuration, 0})), traits_, configuration);
+  Recipe recipe = draw_recipe(Draw(rc::Random({seed, 1, case_number, 0})), settings, moves_, traits_);
+  for (auto& [move, quarters] : recipe.mix) {
+    if (move->opens_configuration) {
+      quarters = case_number % traits_.cases_per_configuration == 0 ? 4 : 0;
+    }
+  }
+  return expand(recipe, traits_);
 }
 
 rc::Gen<Trace> TraceGenerator::gen() const {

@@ -12,7 +12,7 @@ target_compile_definitions(jmemcheck_targets PRIVATE JMEMCHECK_VERSION="${PROJEC
 
 jmemcheck_sources(faulty_sources native planted_faults)
 add_library(planted_faults MODULE ${faulty_sources})
-target_link_libraries(planted_faults PRIVATE jmemcheck_contract jmem_faulty tsl::robin_map)
+target_link_libraries(planted_faults PRIVATE jmemcheck_contract jmemcheck_jvm jmem_faulty tsl::robin_map)
 target_link_options(planted_faults PRIVATE -Wl,-Bsymbolic)
 set_target_properties(planted_faults PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${JMEMCHECK_MODULE_DIR}"
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

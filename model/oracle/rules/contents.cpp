@@ -28,7 +28,9 @@ class Inspection {
   void run() {
     for (; current_ < queued_; ++current_) {
       const Object& object = graph_[queue_[current_].id];
-      object.type.is_array() ? judge_array(object) : judge_instance(object);
+      if (object.type != foreign_type) {
+        object.type.is_array() ? judge_array(object) : judge_instance(object);
+      }
     }
   }
 

@@ -8,8 +8,9 @@ ObjectId ObjectGraph::create(Type type, std::int64_t length, Cell initial) {
   if (objects_.size() == max_objects) {
     throw TooManyObjects{};
   }
-  objects_.push_back(
-      {Cells(type.is_array() ? length : std::ssize(classes_.fields(type)), initial, &cell_memory_), type});
+  objects_.push_back({Cells(type.is_array() || type == foreign_type ? length : std::ssize(classes_.fields(type)),
+                            initial, &cell_memory_),
+                      type});
   return static_cast<ObjectId>(objects_.size() - 1);
 }
 

@@ -43,11 +43,15 @@ class ObjectGraph {
 
   const ClassHierarchy& classes() const { return classes_; }
 
-  // All cells start as `initial`. `length` is ignored for a class. References to objects lapse. Throws TooManyObjects.
+  // All cells start as `initial`. `length` is ignored for a class. References to objects lapse.
+  // A foreign object gets `length` hidden cells: references that keep objects alive, and that no operation on objects
+  // sees. Throws TooManyObjects.
   ObjectId create(Type type, std::int64_t length, Cell initial);
 
   Object& operator[](ObjectId id) { return objects_[static_cast<std::size_t>(id)]; }
   const Object& operator[](ObjectId id) const { return objects_[static_cast<std::size_t>(id)]; }
+
+  ObjectId id_of(const Object& object) const { return static_cast<ObjectId>(&object - objects_.data()); }
 
   // One more than the greatest ObjectId.
   std::size_t size() const { return objects_.size(); }
@@ -72,6 +76,9 @@ class ObjectGraph {
   }
 
   Kind kind_at(const Object& object, std::int64_t index) const {
+    if (object.type == foreign_type) {
+      return Kind::reference;
+    }
     return object.type.is_array() ? object.type.element_kind() : classes_.fields(object.type)[index].kind;
   }
 

@@ -27,5 +27,8 @@ add_custom_command(OUTPUT compiled_probe.cpp
 jmemcheck_library(jmemcheck_jvm FOLDERS bytecode classes wire driver
   PUBLIC jmemcheck_contract jmemcheck_process PRIVATE fmt::fmt)
 target_sources(jmemcheck_jvm PRIVATE jvm_target.cpp compiled_probe.cpp)
+# The native target defines some of the same class files, also inside the module with planted faults.
+set_target_properties(jmemcheck_jvm PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
 jmemcheck_tests(jvm_tests FOLDER tests LIBRARIES jmemcheck_jvm)

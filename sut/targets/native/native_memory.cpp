@@ -23,11 +23,22 @@ std::unique_ptr<jmem::Runtime> create_runtime(const Settings& settings, jmem::Co
   take(Setting::tlab_size, config.tlab_bytes);
   take(Setting::stack_size, config.stacks.limit_bytes);
   take(Setting::max_thread_stacks, config.max_thread_stacks_bytes);
+  take(Setting::max_metaspace, config.max_metaspace_bytes);
+  take(Setting::class_space, config.class_space_bytes);
+  take(Setting::max_permanent, config.max_perm_bytes);
+  take(Setting::code_cache, config.code_cache_bytes);
   auto runtime = jmem::Runtime::create(config);
   if (!runtime.ok()) {
     throw TargetError("the native runtime refuses the trace's settings: " + runtime.error());
   }
   return std::move(runtime).value();
+}
+
+const jmem::Class* required(const jmem::Result<const jmem::Class*>& defined) {
+  if (!defined.ok()) {
+    throw TargetError("the trace's limit on metadata leaves no room for its own classes");
+  }
+  return defined.value();
 }
 
 }  // namespace
@@ -42,8 +53,15 @@ NativeMemory::NativeMemory(const Trace& trace, jmem::Config preset)
     std::ranges::transform(shape.fields, fields.begin(), runtime_kind);
     const std::string name = name_of(type);
     const jmem::Class* superclass = shape.superclass ? classes_[*shape.superclass] : nullptr;
-    classes_.push_back(runtime_->classes().define({name, superclass, fields, shape.cloneable}).value());
+    classes_.push_back(required(runtime_->classes().define({name, superclass, fields, shape.cloneable})));
     types_.emplace(classes_.back(), type);
+  }
+  // The method area may be full by the time that an array class is first needed.
+  if (trace.settings.get(Setting::max_metaspace) || trace.settings.get(Setting::class_space) ||
+      trace.settings.get(Setting::max_permanent)) {
+    for (int kind = 0; kind < kind_count; ++kind) {
+      array_class(Type::array_of(static_cast<Kind>(kind), Type::max_dimensions));
+    }
   }
 }
 
@@ -71,7 +89,7 @@ const jmem::Class& NativeMemory::define_array_class(Type type) {
   const auto defined = type.dimensions() > 1            ? table.array_of(array_class(type.component()))
                        : type.base() == Kind::reference ? table.array_of(table.object_class())
                                                         : table.array_of(runtime_kind(type.base()));
-  types_.emplace(defined.value(), type);
+  types_.emplace(required(defined), type);
   return *(array_classes_[type.code()] = defined.value());
 }
 

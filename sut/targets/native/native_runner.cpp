@@ -4,6 +4,7 @@
 #include "sut/targets/in_process/control.hpp"
 #include "sut/targets/in_process/heap.hpp"
 #include "sut/targets/in_process/objects.hpp"
+#include "sut/targets/native/class_area.hpp"
 #include "sut/targets/native/frames.hpp"
 #include "sut/targets/native/initialisation.hpp"
 #include "sut/targets/native/native_memory.hpp"
@@ -29,6 +30,8 @@ void run_trace(const Trace& trace, const jmem::Config& preset, in_process::Obser
     add_initialisation_handlers(all);
     in_process::add_handlers<NativeMemory>(all, op::ThreadOperations{});
     in_process::add_handlers<NativeMemory>(all, op::MonitorOperations{});
+    add_class_handlers(all);
+    add_metadata_handlers(all);
     return all;
   }();
   NativeMemory memory(trace, preset);

@@ -34,6 +34,13 @@ TargetDescription describe_native(const jmem::Config& config) {
   if (config.stacks.merged) {
     capabilities.add(merged_stacks);
   }
+  capabilities.add({class_loading, metadata_limit, code_cache_limit});
+  capabilities.add(config.metadata_form == jmem::MetadataForm::kMetaspace
+                       ? CapabilitySet{metaspace_limit, class_space_limit}
+                       : CapabilitySet{permanent_generation});
+  description.traits.own_metadata_bytes = 256 * kib;
+  description.traits.class_heap_bytes = 64;
+  description.traits.least_code_cache_bytes = 96 * kib;
   return description;
 }
 
@@ -70,6 +77,8 @@ std::span<const NativePreset> native_presets() {
        [](jmem::Config& c) { c.stacks.growable = true; }},
       {"merged-stack", "native frames lie on the JVM stack, as in HotSpot",
        [](jmem::Config& c) { c.stacks.merged = true; }},
+      {"permgen", "class metadata lies in a permanent generation, as up to HotSpot 7",
+       [](jmem::Config& c) { c.metadata_form = jmem::MetadataForm::kPermanentGeneration; }},
   };
   return presets;
 }

@@ -215,7 +215,7 @@ void ClassBuilder::copy_methods(const ClassDefinition& definition, Class& type, 
   type.methods_ = methods;
 }
 
-void ClassBuilder::copy_constants(const ClassDefinition& definition, Class& type, Block& block) {
+void ClassBuilder::copy_constants(const ClassDefinition& definition, Class& type, Block& block) const {
   const std::span<PoolEntry> pool = block.take<PoolEntry>(definition.constants.size());
   std::uint16_t next_string = 0;
   for (std::size_t i = 0; i < definition.constants.size(); ++i) {
@@ -229,6 +229,7 @@ void ClassBuilder::copy_constants(const ClassDefinition& definition, Class& type
     entry.second = constant.second;
     entry.text = text.data();
     entry.word.store(is_text ? text.size() : constant.bits, std::memory_order_relaxed);
+    if (JMEM_PLANTED(config_, kHalfDouble) && constant.tag == ClassFile::Tag::double_value) entry.word &= ~0ULL << 32;
     if (constant.tag == ClassFile::Tag::string) entry.string_slot = next_string++;
   }
   type.pool_ = pool.data();

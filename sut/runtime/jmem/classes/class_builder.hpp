@@ -28,7 +28,7 @@ class ClassBuilder {
 
   static void copy_variables(const ClassDefinition& definition, Class& type, Block& block);
   static void copy_methods(const ClassDefinition& definition, Class& type, Block& block);
-  static void copy_constants(const ClassDefinition& definition, Class& type, Block& block);
+  void copy_constants(const ClassDefinition& definition, Class& type, Block& block) const;
 
   [[maybe_unused]] const Config& config_;
   ClassLoader& loader_;

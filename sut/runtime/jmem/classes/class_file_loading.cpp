@@ -119,6 +119,9 @@ Result<const Class*> define_class_file(Thread& thread, ClassLoader& loader, Clas
   };
   const std::variant<ClassFile, ClassFileError> parsed = parse_class_file(bytes);
   if (const auto* const damage = std::get_if<ClassFileError>(&parsed)) {
+    if (JMEM_PLANTED(thread.runtime().config(), kTrailingByte) && damage->offset_bytes + 1 == bytes.size()) {
+      return define_class_file(thread, loader, bytes.first(bytes.size() - 1), name, detail);
+    }
     const bool is_malformed = damage->kind == ClassFileError::Kind::malformed;
     return refuse(is_malformed ? Error::kClassFormat : Error::kUnsupportedClassVersion,
                   fmt::format("at byte {}: {}", damage->offset_bytes, damage->message));

@@ -1,6 +1,7 @@
 #include "jmem/classes/class_loading.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include "jmem/runtime/runtime.hpp"
@@ -27,6 +28,7 @@ Result<const Class*> with_room(Thread& thread, Attempt attempt) {
   if (!is_out_of_metadata(result.error())) return result;
   thread.collect(CollectionKind::kFull);
   result = attempt();
+  if (JMEM_PLANTED(thread.runtime().config(), kMetadataCrash) && is_out_of_metadata(result.error())) std::abort();
   return is_out_of_metadata(result.error()) && thread.clear_soft_references() ? attempt() : result;
 }
 

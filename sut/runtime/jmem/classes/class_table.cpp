@@ -68,15 +68,23 @@ Result<const Class*> ClassTable::define(const ClassDefinition& definition) {
   return define_locked(definition, &superclass);
 }
 
+bool ClassTable::is_taken_locked(const ClassLoader& loader, std::string_view name) const {
+  if (loader.is_bootstrap()) return name == object_class_->name() || loader.dictionary_.contains(name);
+  if (JMEM_PLANTED(config_, kParentsNameTaken) && loader.parent_->dictionary_.contains(name)) return true;
+  return loader.dictionary_.contains(name) && !JMEM_PLANTED(config_, kDuplicateAccepted);
+}
+
 Result<const Class*> ClassTable::define_locked(const ClassDefinition& definition, const Class* superclass) {
   const bool is_named = definition.loader != nullptr;
   ClassLoader& loader = is_named ? *definition.loader : graph_.bootstrap();
-  if (is_named && (loader.dictionary_.contains(definition.name) ||
-                   (loader.is_bootstrap() && definition.name == object_class_->name()))) {
+  const auto build = [&](ClassBuilder builder) { return builder.instance_class(definition, superclass); };
+  if (is_named && is_taken_locked(loader, definition.name)) {
+    if (JMEM_PLANTED(config_, kRejectedKept)) {
+      if (const auto kept = add_locked(loader, build); !kept.ok()) return kept;
+    }
     return Error::kDuplicateClass;
   }
-  const Result<const Class*> added =
-      add_locked(loader, [&](ClassBuilder builder) { return builder.instance_class(definition, superclass); });
+  const Result<const Class*> added = add_locked(loader, build);
   if (!added.ok()) return added;
   if (is_named) loader.dictionary_.emplace(added.value()->name(), added.value());
   if (superclass != nullptr) LoaderGraph::add_dependency(loader, superclass->loader());
@@ -98,7 +106,9 @@ Result<const Class*> ClassTable::find_or_add_array(std::atomic<const Class*>& li
   if (const Class* known = link.load()) return known;
   const std::lock_guard lock(mutex_);
   if (const Class* known = link.load()) return known;
-  ClassLoader& loader = element != nullptr ? element->loader() : graph_.bootstrap();
+  const bool is_misplaced = JMEM_PLANTED(config_, kNestedArrayLoader) && element != nullptr && element->is_array();
+  if (is_misplaced) element->loader().pin();
+  ClassLoader& loader = element != nullptr && !is_misplaced ? element->loader() : graph_.bootstrap();
   const Result<const Class*> added =
       add_locked(loader, [&](ClassBuilder builder) { return builder.array_class(*object_class_, kind, element); });
   if (added.ok()) link.store(added.value());
@@ -114,6 +124,7 @@ const Class* ClassTable::find_loaded(const ClassLoader& loader, std::string_view
 
 const Class& ClassTable::record_loaded(ClassLoader& loader, const Class& type) {
   const std::lock_guard lock(mutex_);
+  if (JMEM_PLANTED(config_, kResolvedAgain)) return type;
   const Class& recorded = *loader.dictionary_.emplace(type.name(), &type).first->second;
   LoaderGraph::add_dependency(loader, recorded.loader());
   return recorded;

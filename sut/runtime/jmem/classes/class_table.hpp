@@ -92,6 +92,7 @@ class ClassTable {
   void verify() const;
 
  private:
+  bool is_taken_locked(const ClassLoader& loader, std::string_view name) const;
   Result<const Class*> define_locked(const ClassDefinition& definition, const Class* superclass);
   Result<const Class*> find_or_add_array(std::atomic<const Class*>& link, Kind kind, const Class* element);
   // `build(ClassBuilder)` gives the class.

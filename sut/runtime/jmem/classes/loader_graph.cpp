@@ -106,6 +106,9 @@ bool LoaderGraph::is_held(const ClassLoader& loader, const Tracer& tracer) const
   for (const Class* type = loader.newest_class_; type != nullptr; type = type->older_in_loader_) {
     const Ref class_object = type->references_.front();
     if (class_object != kNull && tracer.is_reached(class_object)) return true;
+    if (JMEM_PLANTED(config_, kStaticsHoldLoader) && !type->statics_.empty() && type->references_.back() != kNull)
+      return true;
+    if (JMEM_PLANTED(config_, kArrayHoldsNoClass) && type->is_array()) continue;
     if (tracer.has_reached_instance(*type)) return true;
   }
   return false;
@@ -124,6 +127,7 @@ void LoaderGraph::reach(ClassLoader& first, Tracer& tracer) {
     for (ClassLoader* needed : loader.dependencies_) add(needed);
     if (loader.is_bootstrap()) continue;
     for_each_reference(loader, [&](std::span<Ref> slots) {
+      if (JMEM_PLANTED(config_, kUntracedStatics)) slots = slots.first(1);
       for (const Ref object : slots) {
         if (!tracer.is_reached(object)) tracer.keep_alive(object);
       }

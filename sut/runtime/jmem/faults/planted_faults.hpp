@@ -68,6 +68,21 @@
   ROW(kArgumentsFirst, "arguments-first", "OBJ-07", "An initialised class allocates after the arguments.")            \
   ROW(kNoAncestorConstructor, "no-ancestor-constructor", "OBJ-11", "Deserialisation runs no constructor.")            \
   ROW(kAncestorRestored, "ancestor-restored", "OBJ-11", "Fields of a non-serialisable superclass are restored.")      \
+  ROW(kUntracedStatics, "untraced-statics", "META-06", "A full collection does not follow a loader's statics.")       \
+  ROW(kArrayHoldsNoClass, "unloaded-under-array", "META-06", "An array does not keep its element class loaded.")      \
+  ROW(kStaticsHoldLoader, "statics-hold-loader", "META-07", "A static variable that is set keeps its own loader.")    \
+  ROW(kRejectedKept, "rejected-class-kept", "META-07", "A duplicate definition keeps its metadata.")                  \
+  ROW(kDuplicateAccepted, "duplicate-class-accepted", "META-03", "A loader may define a name twice.")                 \
+  ROW(kParentsNameTaken, "parent-name-taken", "META-02", "A loader may not define a name that its parent has.")       \
+  ROW(kNestedArrayLoader, "nested-array-loader", "META-04", "An array of arrays belongs to the bootstrap loader.")    \
+  ROW(kTrailingByte, "trailing-byte-accepted", "META-09", "A class file may have one byte after its end.")            \
+  ROW(kMetadataCrash, "crash-on-full-metaspace", "META-05", "Running out of metadata aborts the process.")            \
+  ROW(kMetaspaceUnlimited, "metaspace-limit-ignored", "META-08", "Only the class space counts as metaspace.")         \
+  ROW(kClassSpaceMessage, "class-space-misnamed", "META-11", "A full class space is reported as Metaspace.")          \
+  ROW(kCodeUnlimited, "code-cache-overrun", "META-12", "The code cache grows past its limit.")                        \
+  ROW(kHalfDouble, "half-a-double-constant", "CP-01", "A double constant loses its low half.")                        \
+  ROW(kResolvedAgain, "resolution-forgotten", "CP-02", "A reference to a class is looked up at every use.")           \
+  ROW(kErrorForgotten, "linkage-error-forgotten", "CP-03", "A reference that failed to resolve is tried again.")      \
   ROW(kShortClone, "short-clone", "OBJ-09", "clone leaves out the last word of the object.")                          \
   ROW(kOperandsNotRoots, "operands-not-roots", "HEAP-03", "A collection skips the operand stacks.")                   \
   ROW(kLocalHandlesNotRoots, "local-handles-not-roots", "HEAP-03", "A collection skips the local handles.")           \

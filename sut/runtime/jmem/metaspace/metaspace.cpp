@@ -23,7 +23,7 @@ std::size_t share_of(std::size_t room_bytes, std::size_t needed_bytes, std::size
 Result<std::size_t> Metaspace::commit(MetadataKind kind, std::size_t needed_bytes, std::size_t wanted_bytes) {
   if (kind == MetadataKind::kCode) {
     const std::size_t free_bytes = config_.code_cache_bytes - code_bytes_;
-    if (free_bytes < needed_bytes) return Error::kMetaspace;
+    if (free_bytes < needed_bytes && !JMEM_PLANTED(config_, kCodeUnlimited)) return Error::kMetaspace;
     const std::size_t size_bytes = share_of(free_bytes, needed_bytes, wanted_bytes);
     code_bytes_ += size_bytes;
     return size_bytes;
@@ -31,11 +31,13 @@ Result<std::size_t> Metaspace::commit(MetadataKind kind, std::size_t needed_byte
   const bool permanent = config_.metadata_form == MetadataForm::kPermanentGeneration;
   std::size_t limit_bytes = permanent ? config_.max_perm_bytes : config_.max_metaspace_bytes;
   if (limit_bytes == 0) limit_bytes = std::numeric_limits<std::size_t>::max();
-  std::size_t room_bytes = limit_bytes - committed_bytes_;
+  std::size_t room_bytes =
+      limit_bytes - (JMEM_PLANTED(config_, kMetaspaceUnlimited) ? class_space_bytes_ : committed_bytes_);
   if (room_bytes < needed_bytes) return permanent ? Error::kPermGenSpace : Error::kMetaspace;
   if (is_in_class_space(kind)) {
     room_bytes = std::min(room_bytes, config_.class_space_bytes - class_space_bytes_);
-    if (room_bytes < needed_bytes) return Error::kClassSpace;
+    if (room_bytes < needed_bytes)
+      return JMEM_PLANTED(config_, kClassSpaceMessage) ? Error::kMetaspace : Error::kClassSpace;
   }
   const std::size_t size_bytes = share_of(room_bytes, needed_bytes, wanted_bytes);
   committed_bytes_ += size_bytes;

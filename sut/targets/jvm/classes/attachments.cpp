@@ -2,6 +2,7 @@
 
 #include "sut/targets/jvm/classes/generated_code.hpp"
 #include "sut/targets/jvm/classes/literal_holder.hpp"
+#include "sut/targets/jvm/classes/loaded_attachments.hpp"
 #include "sut/targets/jvm/classes/scripted_classes.hpp"
 #include "sut/targets/jvm/classes/shape_classes.hpp"
 
@@ -14,6 +15,7 @@ std::vector<Attachment> attachments_of(const Trace& trace) {
   attach_literal_holder(attachments);
   attach_generated_code(trace, attachments);
   attach_scripted_classes(trace, attachments);
+  attach_loaded_classes(trace, attachments);
   return attachments;
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "model/contract/operations/heap.hpp"
+#include "sut/targets/jvm/driver/metadata_limits.hpp"
 #include "sut/targets/jvm/driver/trials.hpp"
 #include "sut/targets/jvm/wire/request.hpp"
 
@@ -156,6 +157,8 @@ TargetTraits traits_for(CapabilitySet capabilities, std::int64_t used_bytes, std
           .own_heap_bytes = own_bytes,
           .heap_granule_bytes = heap_granule_bytes,
           .stack_granule_bytes = Launcher::stack_granule_bytes,
+          .own_metadata_bytes = own_metadata_bytes,
+          .least_code_cache_bytes = least_code_cache_bytes,
           .cases_per_configuration = cases_per_configuration,
           .least_stack_bytes = least_stack_bytes,
           .greatest_stack_bytes = 2 * least_stack_bytes,
@@ -201,6 +204,7 @@ TargetDescription shake_hands(Vm& vm) {
   } else {
     vm.launcher.ignore_settings_of(Capability::direct_limit);
   }
+  capabilities.add(find_metadata_limits(vm, capabilities));
   // A VM that takes the flag and ignores it keeps the capability, and fails the requirements on the limit.
   if (!vm.launcher.has_flag_for(Setting::max_heap)) {
     capabilities = capabilities.without({Capability::heap_limit});

@@ -20,6 +20,10 @@ FlagSpellings hotspot_flag_spellings() {
           {Setting::young_size, "-Xmn{}"},
           {Setting::tenuring_age, "-XX:MaxTenuringThreshold={}"},
           {Setting::stack_size, "-Xss{}"},
+          {Setting::max_metaspace, "-XX:MaxMetaspaceSize={}"},
+          {Setting::class_space, "-XX:CompressedClassSpaceSize={}"},
+          {Setting::max_permanent, "-XX:MaxPermSize={}"},
+          {Setting::code_cache, "-XX:ReservedCodeCacheSize={}"},
           {Setting::tlab_size, "-XX:TLABSize={}"}};
 }
 

@@ -1,12 +1,14 @@
 #include "sut/targets/jvm/driver/trials.hpp"
 
 #include "model/contract/operations/arrays.hpp"
+#include "model/contract/operations/classes.hpp"
 #include "model/contract/operations/control.hpp"
 #include "model/contract/operations/direct.hpp"
 #include "model/contract/operations/escapes.hpp"
 #include "model/contract/operations/finalisation.hpp"
 #include "model/contract/operations/frames.hpp"
 #include "model/contract/operations/heap.hpp"
+#include "model/contract/operations/metadata.hpp"
 #include "model/contract/operations/monitors.hpp"
 #include "model/contract/operations/objects.hpp"
 #include "model/contract/operations/references.hpp"
@@ -133,15 +135,27 @@ void try_monitors(Trace& trace) {
 
 void try_atomics(Trace& trace) { add(trace, op::PushAtomically{{1}, {1}}, op::DrainChain{}); }
 
+// Leaves no ballast, because releasing that would cost each process a collection.
+void try_class_loading(Trace& trace) {
+  add(trace, op::NewLoader{s0, s0}, op::DefineDamaged{s0, {0}, {op::DefineDamaged::trailing_byte}, {0}},
+      op::DefineClass{s1, s0, {0}, {0}}, op::DefineClass{s1, s0, {0}, {0}}, op::WatchClass{{0}, s1}, op::IsLoaded{{0}},
+      op::GetStatic{s1, Kind::single}, op::PutStatic{s1, Kind::single, {0}}, op::GetStatic{s1, Kind::double_},
+      op::PutStatic{s1, Kind::double_, {0}}, op::LoadConstant{s1, Kind::integer}, op::PutStaticRef{s1, s0},
+      op::GetStaticRef{s0, s1}, op::Resolve{s0, s1, {0}, {0}}, op::NewOfClass{s0, s1, {1}}, op::InstanceOf{s0, s1},
+      op::ClassOf{s1, s0}, op::LoaderOf{s0, s0}, op::FillMetadata{{0}, {0}, {0}, {1}}, op::ReleaseMetadata{},
+      op::ChurnLoaders{{1}, {0}}, op::RejectDefinitions{{1}, {0}, {op::RejectDefinitions::superclass_missing}});
+}
+
 }  // namespace
 
 std::vector<Trace> trials() {
   std::vector<Trace> all;
   for (const auto write :
-       {try_objects,         try_multi_arrays,  try_cloning,         try_identity_hashes, try_ballast,
-        try_direct_memory,   try_strings,       try_interning_races, try_frames,          try_native_frames,
-        try_stack_traces,    try_references,    try_fence,           try_finalisation,    try_initialisation,
-        try_default_methods, try_serialisation, try_threads,         try_monitors,        try_atomics}) {
+       {try_objects,        try_multi_arrays,    try_cloning,       try_identity_hashes, try_class_loading,
+        try_ballast,        try_direct_memory,   try_strings,       try_interning_races, try_frames,
+        try_native_frames,  try_stack_traces,    try_references,    try_fence,           try_finalisation,
+        try_initialisation, try_default_methods, try_serialisation, try_threads,         try_monitors,
+        try_atomics}) {
     Trace& trace = all.emplace_back();
     trace.classes = {{.fields = {Kind::integer, Kind::reference}}, {.superclass = 0, .cloneable = true}};
     write(trace);

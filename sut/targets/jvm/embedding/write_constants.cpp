@@ -9,10 +9,12 @@
 #include "model/contract/operations/frames.hpp"
 #include "model/contract/operations/heap.hpp"
 #include "model/contract/operations/initialisation.hpp"
+#include "model/contract/operations/metadata.hpp"
 #include "model/contract/operations/objects.hpp"
 #include "model/contract/operations/references.hpp"
 #include "model/contract/operations/strings.hpp"
 #include "model/contract/operations/threads.hpp"
+#include "sut/targets/jvm/classes/loaded_classes.hpp"
 #include "sut/targets/jvm/wire/reply.hpp"
 
 namespace jmemcheck::jvm {
@@ -51,7 +53,7 @@ std::string kinds() {
   return members;
 }
 
-// An outcome that is named like a class stands for that throwable of java.lang. A subclass must precede its superclass.
+// An outcome that is named like a class stands for that throwable of java.lang. A subclass must follow its superclass.
 std::string outcomes() {
   std::string members = constant("other_throwable", Outcome::other_throwable);
   std::string tests;
@@ -59,7 +61,7 @@ std::string outcomes() {
     const std::string_view name = name_of(static_cast<Outcome>(outcome));
     members += constant(name, outcome);
     if (std::isupper(name.front()) != 0) {
-      tests += fmt::format("    if (thrown instanceof {}) return {};\n", name, outcome);
+      tests.insert(0, fmt::format("    if (thrown instanceof {}) return {};\n", name, outcome));
     }
   }
   return members + "  static int of(Throwable thrown) {\n" + tests + "    return OTHER_THROWABLE;\n  }\n";
@@ -99,6 +101,17 @@ std::string script() {
          constant("constructor_argument", constructor_argument);
 }
 
+std::string method_area() {
+  using Rejection = op::RejectDefinitions;
+  return constant("watch_count", op::watch_count) + constant("use_count", op::Resolve::use_count) +
+         constant("damage_truncated", op::DefineDamaged::truncated) +
+         constant("bulk_serial_offset", bulk_serial_offset) + constant("bulk_serial_digits", bulk_serial_digits) +
+         constant("reason_defined_already", Rejection::defined_already) +
+         constant("reason_last_byte_missing", Rejection::last_byte_missing) +
+         constant("reason_superclass_missing", Rejection::superclass_missing) +
+         constant("reason_wrong_name", Rejection::wrong_name) + constant("heat_max_rounds", op::HeatCode::max_rounds);
+}
+
 std::string java_class(std::string_view name, const std::string& members) {
   return fmt::format("final class {} {{\n{}}}\n", name, members);
 }
@@ -114,6 +127,6 @@ int main(int argc, char** argv) {
   std::ofstream file(argv[1]);
   file << "package probe;\n"
        << java_class("Op", operations()) << java_class("Kind", kinds()) << java_class("Outcome", outcomes())
-       << java_class("Wire", wire()) << java_class("Script", script()) << std::flush;
+       << java_class("Wire", wire() + method_area()) << java_class("Script", script()) << std::flush;
   return file ? 0 : 1;
 }

@@ -10,6 +10,7 @@ public final class Probe {
   /** One class for each header of operations. A group that this VM cannot load is left out. */
   private static final String[] GROUPS = {
     "ControlOperations", "ObjectOperations", "ArrayOperations", "HeapOperations",
+    "ClassOperations", "MetadataOperations",
     "DirectOperations", "StringOperations",
     "FrameOperations", "EscapeOperations",
     "ReferenceOperations", "FinalisationOperations",

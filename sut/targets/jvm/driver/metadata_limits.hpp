@@ -1,0 +1,15 @@
+#pragma once
+
+#include "sut/targets/jvm/driver/batches.hpp"
+
+namespace jmemcheck::jvm {
+
+// Enough for HotSpot's start-up without a shared archive, the probe and the classes of the largest trace.
+inline constexpr std::int64_t own_metadata_bytes = 8 * mib;
+inline constexpr std::int64_t least_code_cache_bytes = 3 * mib;
+
+// Tries each limit on metadata and compiled code, and gives the capabilities of those that take effect. From then on
+// the launcher passes no other. `known` is what the VM's trials have shown.
+CapabilitySet find_metadata_limits(Vm& vm, CapabilitySet known);
+
+}  // namespace jmemcheck::jvm
