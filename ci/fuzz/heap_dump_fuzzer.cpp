@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
+#include "model/hprof/dump_error.hpp"
 #include "stress/heap_dump/analysis.hpp"
-#include "stress/heap_dump/dump_error.hpp"
 #include "stress/heap_dump/tests/memory_file.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -114,3 +114,46 @@ def test_what_is_no_dump_is_explained(file, message):
     result = dump(file)
     assert result.returncode == 2
     assert message in result.stderr
+
+
+@pytest.fixture(scope="module")
+def native_leak(tmp_path_factory):
+    """Runs sut/runtime/examples/leak.cpp, which writes one dump on request and one when its heap is full."""
+    folder = tmp_path_factory.mktemp("native")
+    program = Path(os.environ["JMEMCHECK"]).parent.parent / "tests/jmem_leak_example"
+    flags = ["-Xmx4m", "-XX:+HeapDumpOnOutOfMemoryError", "-XX:HeapDumpPath=exhausted.hprof"]
+
+    def run():
+        return subprocess.run(
+            [program, "requested.hprof", *flags], cwd=folder, capture_output=True, text=True, check=False
+        )
+
+    assert run().returncode == 0
+    return folder, run
+
+
+def test_native_dumps_name_the_static_field(native_leak):
+    folder, _ = native_leak
+    requested, exhausted = analyse(folder / "requested.hprof"), analyse(folder / "exhausted.hprof")
+    assert {row["class"]: row["objects"] for row in requested["histogram"]}["p.Session"] == 1000
+    assert exhausted["missing_objects"] == 0
+    assert 3.9 * 2**20 < exhausted["live"]["bytes"] < 4.1 * 2**20
+    assert "static field p.Session.NEWEST" in exhausted["diagnoses"][0]["summary"]
+
+
+def test_native_runtime_overwrites_no_file(native_leak):
+    folder, run = native_leak
+    before = (folder / "exhausted.hprof").read_bytes()
+    assert "cannot write the heap dump exhausted.hprof: File exists" in run().stderr
+    assert (folder / "exhausted.hprof").read_bytes() == before
+
+
+def test_jhat_opens_a_native_dump(native_leak):
+    homes = [Path(home) for home in os.environ.get("JMEMCHECK_TEST_JDKS", "").split(":") if home]
+    readers = [home / "bin/jhat" for home in homes if (home / "bin/jhat").exists()]
+    if not readers:
+        pytest.skip("JMEMCHECK_TEST_JDKS lists no JDK 7 or 8")
+    command = [readers[-1], "-parseonly", "true", native_leak[0] / "exhausted.hprof"]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "Snapshot resolved" in result.stdout
+    assert "Failed to resolve" not in result.stdout

@@ -14,7 +14,7 @@ enum class Capability : std::uint8_t {
   cloning,
   identity_hashes,
   heap_limit,   // takes the settings max_heap and initial_heap
-  heap_tuning,  // takes the settings young_size, tenuring_age and tlab_size
+  heap_tuning,  // takes the settings young_size, tenuring_age, tlab_size and large_object_size
   heap_usage,   // reports used, committed and maximum bytes
   heap_dumps,
   object_layout,  // tells offsets and sizes

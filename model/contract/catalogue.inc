@@ -121,23 +121,23 @@
 
 {"HEAP-08", Level::hotspot, "Heap and collection",
  "The heap starts near -Xms, grows on demand and never passes -Xmx; used <= committed <= max.",
- "unverified", {}},
+ "observed", {heap_usage, heap_limit, hotspot_conventions}},
 
 {"HEAP-09", Level::hotspot, "Heap and collection",
  "Exhaustion reads \"Java heap space\"; an array of length 2^31-1 reads \"Requested array size exceeds VM limit\".",
- "observed (Serial)", {}},
+ "observed", {heap_limit, hotspot_conventions}},
 
 {"HEAP-10", Level::hotspot, "Heap and collection",
  "With -XX:+HeapDumpOnOutOfMemoryError, the first heap exhaustion writes a dump holding the retaining path.",
- "unverified", {}},
+ "observed", {heap_dumps, heap_limit}},
 
 {"HEAP-11", Level::design, "Heap and collection",
  "A generational collector allocates in eden, copies survivors between two spaces and promotes by age.",
- "pools observed (Serial)", {}},
+ "pools observed (Serial)", {white_box, generations}},
 
 {"HEAP-12", Level::design, "Heap and collection",
  "A young collection finds every old-to-young reference.",
- "follows from HEAP-04", {}},
+ "follows from HEAP-04", {white_box, generations}},
 
 {"HEAP-13", Level::must, "Heap and collection",
  "An object removed by escape analysis behaves as if it were on the heap.",
@@ -153,27 +153,27 @@
 
 {"ALLOC-01", Level::design, "Allocation and layout",
  "In a compacted space, allocation advances one pointer by the aligned object size.",
- "unverified", {}},
+ "a design, claimed by the target", {white_box, bump_allocation}},
 
 {"ALLOC-02", Level::design, "Allocation and layout",
  "In a fragmented space, a free list hands out only free blocks, and free plus used bytes equal the capacity.",
- "unverified", {}},
+ "a design, claimed by the target", {white_box, free_lists}},
 
 {"ALLOC-03", Level::design, "Allocation and layout",
  "Thread-local allocation buffers are disjoint, have one owner, and are retired before their space is collected.",
- "unverified", {}},
+ "a design, claimed by the target", {white_box, tlabs}},
 
 {"ALLOC-04", Level::design, "Allocation and layout",
  "Allocation outside such a buffer is atomic, by compare-and-swap or a lock.",
- "unverified", {}},
+ "a design, claimed by the target", {white_box}},
 
 {"LAY-01", Level::design, "Allocation and layout",
  "An object is a header, its fields and optional padding; the header gives its class and, for an array, its length.",
- "JVMS 2.7 leaves layout open", {}},
+ "JVMS 2.7 leaves layout open", {white_box}},
 
 {"LAY-02", Level::hotspot, "Allocation and layout",
  "Addresses and sizes are multiples of the object alignment, 8 bytes by default.",
- "unverified", {}},
+ "observed", {object_layout}},
 
 {"LAY-03", Level::design, "Allocation and layout",
  "Hash, age and lock state share the mark word; changing one preserves the others.",
@@ -181,11 +181,11 @@
 
 {"LAY-04", Level::design, "Allocation and layout",
  "With handles, moving an object updates only its handle; with direct pointers, it updates every reference.",
- "JVMS 2.7 allows either", {}},
+ "JVMS 2.7 allows either", {white_box}},
 
 {"LAY-05", Level::hotspot, "Allocation and layout",
  "Header size, field offsets, array base and instance size follow the rules of the VM's release and flags.",
- "observed", {}},
+ "observed", {object_layout, hotspot}},
 
 {"OBJ-01", Level::must, "Object creation and identity",
  "Every new field and array element starts as zero, false or null, also in reused memory.",
@@ -240,7 +240,7 @@
 
 {"OBJ-13", Level::design, "Object creation and identity",
  "The identity hash is assigned on first request.",
- "observed", {}},
+ "observed", {white_box, identity_hashes}},
 
 {"ARR-01", Level::must, "Object creation and identity",
  "A negative length in any dimension raises NegativeArraySizeException, even after a zero dimension or if the array "

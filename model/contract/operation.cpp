@@ -13,12 +13,14 @@
 #include "model/contract/operations/frames.hpp"
 #include "model/contract/operations/heap.hpp"
 #include "model/contract/operations/initialisation.hpp"
+#include "model/contract/operations/measures.hpp"
 #include "model/contract/operations/metadata.hpp"
 #include "model/contract/operations/monitors.hpp"
 #include "model/contract/operations/objects.hpp"
 #include "model/contract/operations/references.hpp"
 #include "model/contract/operations/strings.hpp"
 #include "model/contract/operations/threads.hpp"
+#include "model/contract/operations/white_box.hpp"
 
 namespace jmemcheck {
 namespace {
@@ -62,6 +64,8 @@ const std::vector<OperationInfo>& operation_table() {
     append(all, op::HeapOperations{});
     append(all, op::DirectOperations{});
     append(all, op::StringOperations{});
+    append(all, op::MeasureOperations{});
+    append(all, op::WhiteBoxOperations{});
     append(all, op::FrameOperations{});
     append(all, op::EscapeOperations{});
     append(all, op::ReferenceOperations{});

@@ -9,6 +9,7 @@ std::span<const SettingInfo, setting_count> setting_table() {
       {Setting::young_size, "young_size", Capability::heap_tuning, true, 16 * kib, 8 * gib},
       {Setting::tenuring_age, "tenuring_age", Capability::heap_tuning, false, 0, 15},
       {Setting::tlab_size, "tlab_size", Capability::heap_tuning, true, 256, 16 * mib},
+      {Setting::large_object_size, "large_object_size", Capability::heap_tuning, true, 64, 1 * gib},
       {Setting::stack_size, "stack_size", Capability::stack_limit, true, 1 * kib, 1 * gib},
       {Setting::max_metaspace, "max_metaspace", Capability::metaspace_limit, true, 16 * kib, 4 * gib},
       {Setting::class_space, "class_space", Capability::class_space_limit, true, 4 * kib, 3 * gib},

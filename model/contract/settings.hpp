@@ -21,6 +21,7 @@ enum class Setting : std::uint8_t {
   young_size,
   tenuring_age,
   tlab_size,
+  large_object_size,
   stack_size,
   max_metaspace,
   class_space,
@@ -29,7 +30,7 @@ enum class Setting : std::uint8_t {
   max_direct_memory,
   max_thread_stacks,
 };
-inline constexpr std::size_t setting_count = 12;
+inline constexpr std::size_t setting_count = 13;
 
 struct SettingInfo {
   Setting setting;

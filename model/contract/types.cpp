@@ -65,4 +65,14 @@ std::string name_of(Type type) {
   return name;
 }
 
+std::string_view descriptor_of(Kind kind) {
+  static constexpr std::array<std::string_view, kind_count> descriptors{
+      "Z", "B", "C", "S", "I", "J", "F", "D", "Ljava/lang/Object;"};
+  return descriptors[static_cast<std::size_t>(kind)];
+}
+
+std::string class_name_of(Type type) {
+  return type.is_array() ? std::string(type.dimensions(), '[').append(descriptor_of(type.base())) : name_of(type);
+}
+
 }  // namespace jmemcheck

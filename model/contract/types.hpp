@@ -65,4 +65,10 @@ inline constexpr Type object_array = Type::array_of(Kind::reference);
 // "C3" or "int[][]".
 std::string name_of(Type type);
 
+// "I" or "Ljava/lang/Object;".
+std::string_view descriptor_of(Kind kind);
+
+// "C3" or "[[I", as a class constant has it.
+std::string class_name_of(Type type);
+
 }  // namespace jmemcheck

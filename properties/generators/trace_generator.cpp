@@ -57,6 +57,9 @@ Settings draw_settings(Draw draw, const TargetTraits& traits) {
     if (draw.one_in(2)) {
       settings.set(Setting::tlab_size, draw.doubling(256, 4 * kib));
     }
+    if (draw.one_in(3)) {
+      settings.set(Setting::large_object_size, draw.doubling(64, 64 * kib));
+    }
   }
   if (traits.capabilities.has(Capability::direct_limit) && !draw.one_in(4)) {
     const std::int64_t round_bytes = draw.doubling(traits.least_heap_bytes / 16, 2 * traits.least_heap_bytes);

@@ -6,8 +6,8 @@
 #include <ranges>
 
 #include "jmem/class_file/modified_utf8.hpp"
+#include "model/hprof/dump_error.hpp"
 #include "model/layout/type_names.hpp"
-#include "stress/heap_dump/dump_error.hpp"
 
 namespace jmemcheck::heap_dump {
 namespace {

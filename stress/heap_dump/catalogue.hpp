@@ -7,8 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "model/hprof/hprof_scanner.hpp"
 #include "stress/heap_dump/heap_graph.hpp"
-#include "stress/heap_dump/hprof_scanner.hpp"
 #include "stress/heap_dump/id_index.hpp"
 
 namespace jmemcheck::heap_dump {

@@ -19,6 +19,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/hprof/hprof_scanner.hpp"
 #include "model/layout/vm_layout.hpp"
 #include "stress/heap_dump/large_vector.hpp"
 
@@ -46,19 +47,6 @@ struct HeapClass {
   bool has_loader_instances = false;
   std::uint64_t instance_bytes = 0;
   std::uint64_t object_bytes = 0;  // of the class object, which holds the statics
-};
-
-// The kinds from `local_variable` on last only as long as a call does.
-enum class RootKind : std::uint8_t {
-  system_class,
-  jni_global,
-  thread,
-  unknown,
-  local_variable,
-  jni_local,
-  native_stack,
-  thread_block,
-  monitor,
 };
 
 struct Root {

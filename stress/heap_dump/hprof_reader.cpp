@@ -6,8 +6,8 @@
 #include <system_error>
 #include <unordered_map>
 
+#include "model/hprof/dump_error.hpp"
 #include "stress/heap_dump/catalogue.hpp"
-#include "stress/heap_dump/dump_error.hpp"
 #include "stress/heap_dump/object_sizes.hpp"
 
 namespace jmemcheck::heap_dump {

@@ -14,10 +14,15 @@ endfunction()
 jmem_library(jmem)
 add_library(jmemcheck::runtime ALIAS jmem)
 
-# The same sources with the planted faults. Its symbols have the names of the real ones, so a program that uses both
+# For embedders who want Config::use_handles, which costs every access a test.
+jmem_library(jmem_handles)
+target_compile_definitions(jmem_handles PUBLIC JMEM_HANDLES)
+set_target_properties(jmem_handles PROPERTIES EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)
+
+# The same with the planted faults too. Its symbols have the names of the real ones, so a program that uses both
 # must keep this one in a loadable module, compiled with hidden visibility.
 jmem_library(jmem_faulty)
-target_compile_definitions(jmem_faulty PUBLIC JMEM_PLANTED_FAULTS)
+target_compile_definitions(jmem_faulty PUBLIC JMEM_PLANTED_FAULTS JMEM_HANDLES)
 set_target_properties(jmem_faulty PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
@@ -29,11 +34,14 @@ jmemcheck_tests(stack_tests FOLDER tests/stack LIBRARIES jmem rapidcheck rapidch
 jmemcheck_tests(reference_tests FOLDER tests/references LIBRARIES jmem rapidcheck rapidcheck_gtest)
 jmemcheck_tests(method_area_tests FOLDER tests/classes LIBRARIES jmem rapidcheck rapidcheck_gtest)
 jmemcheck_tests(lifecycle_tests FOLDER tests/lifecycle LIBRARIES jmem rapidcheck rapidcheck_gtest)
+jmemcheck_tests(heap_scheme_tests FOLDER tests/schemes LIBRARIES jmem_faulty rapidcheck rapidcheck_gtest)
 jmemcheck_tests(runtime_fault_tests FOLDER tests/faults LIBRARIES jmem_faulty)
 
 if(JMEMCHECK_TESTS)
-  add_executable(jmem_embedding_example examples/embedding.cpp)
-  set_target_properties(jmem_embedding_example PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
-  target_link_libraries(jmem_embedding_example PRIVATE jmemcheck::runtime)
+  foreach(example embedding leak)
+    add_executable(jmem_${example}_example examples/${example}.cpp)
+    set_target_properties(jmem_${example}_example PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+    target_link_libraries(jmem_${example}_example PRIVATE jmemcheck::runtime)
+  endforeach()
   add_test(NAME runtime_embedding_example COMMAND jmem_embedding_example)
 endif()

@@ -55,6 +55,23 @@ std::int64_t take_progress(Judge& judge, std::int64_t wanted) {
   return static_cast<std::int64_t>(done);
 }
 
+// Between these two lengths lies the greatest that a VM allows, which depends on its header and alignment. The parallel
+// collector may give up before the heap is quite full, and compiled code adds a cause to the message.
+void judge_exhaustion_message(Judge& judge, std::int64_t length) {
+  const bool is_too_long = length == int_max;
+  if (judge.seen().outcome != Outcome::out_of_memory || (!is_too_long && length > int_max - 64) ||
+      !judge.state().traits.capabilities.has(Capability::hotspot_conventions)) {
+    return;
+  }
+  judge.check("HEAP-09");
+  const std::string_view expected = is_too_long ? "Requested array size exceeds VM limit" : "Java heap space";
+  const std::string_view message = judge.seen().text;
+  if (!message.starts_with(expected) && (is_too_long || message != "GC overhead limit exceeded")) {
+    judge.report({"HEAP-09", is_too_long ? "wrong-limit-message" : "wrong-message",
+                  "an OutOfMemoryError has the wrong message", std::string(expected), judge.describe_outcome()});
+  }
+}
+
 void judge_heap_limit(Judge& judge, Footprint live) {
   const State& state = judge.state();
   if (!state.traits.capabilities.has(Capability::heap_limit)) {

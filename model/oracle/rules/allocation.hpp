@@ -19,6 +19,9 @@ bool judge_creation(Judge& judge, Requirement requirement, Type type, std::int64
 // of them, or an OutOfMemoryError with fewer, which the caller judges once it has added them to the state.
 std::int64_t take_progress(Judge& judge, std::int64_t wanted);
 
+// HEAP-09, if the outcome is an OutOfMemoryError for an array of this length.
+void judge_exhaustion_message(Judge& judge, std::int64_t length);
+
 // HEAP-14: `live` is no more than the heap limit.
 void judge_heap_limit(Judge& judge, Footprint live);
 

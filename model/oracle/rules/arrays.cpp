@@ -29,6 +29,9 @@ class ArrayRequest {
       if (overflows_32_bits()) {
         judge.check("ARR-03");
       }
+      if (rank_ == 1 && lengths_[0] == int_max) {
+        judge_exhaustion_message(judge, int_max);
+      }
       if (judge_creation(judge, blame_for_shape(), type_, lengths_[0], request)) {
         return true;
       }

@@ -74,6 +74,7 @@ struct FillHeapRule {
     apply(op, state);
     if (judge.seen().outcome == Outcome::out_of_memory) {
       state.note_refusal(each(op, state));
+      judge_exhaustion_message(judge, op.chunk_bytes.value);
       judge_exhaustion(judge, each(op, state));
     }
     if (wanted.least_bytes > state.heap_ceiling_bytes()) {

@@ -7,9 +7,9 @@
 #include <random>
 #include <set>
 
+#include "model/hprof/dump_error.hpp"
 #include "stress/heap_dump/analysis.hpp"
 #include "stress/heap_dump/dominator_tree.hpp"
-#include "stress/heap_dump/dump_error.hpp"
 #include "stress/heap_dump/tests/dump_writer.hpp"
 #include "stress/heap_dump/tests/memory_file.hpp"
 

@@ -10,6 +10,7 @@
 #include "jmem/direct/channel.hpp"
 #include "jmem/direct/direct_buffer.hpp"
 #include "jmem/gc/participant.hpp"
+#include "jmem/heap_dump/heap_dump.hpp"
 #include "jmem/lifecycle/construction.hpp"
 #include "jmem/lifecycle/serialization.hpp"
 #include "jmem/monitors/monitors.hpp"

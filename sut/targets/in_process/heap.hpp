@@ -57,8 +57,7 @@ void execute(const op::Churn& op, Machine<Memory>& machine) {
   const Type type = op.type.type();
   Word dirty = 0;
   const auto last = machine.create_many(op.count.value, [&](std::int64_t /*n*/) {
-    const auto created = type.is_array() ? machine.memory.new_array(type, static_cast<std::int32_t>(op.length.value))
-                                         : machine.memory.new_instance(type);
+    const auto created = machine.create(type, op.length.value);
     if (created.ok()) {
       machine[scratch_root] = created.object;
       dirty += soil(machine, created.object, type) ? 0 : 1;

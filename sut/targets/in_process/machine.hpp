@@ -100,12 +100,17 @@ class Machine {
     return condition;
   }
 
-  // Calls `create(n)` until it fails or has run `count` times. Observes how many succeeded, and gives the last.
+  // `length` is ignored for a class.
+  Created<Ref> create(Type type, std::int64_t length) {
+    return type.is_array() ? memory.new_array(type, static_cast<std::int32_t>(length)) : memory.new_instance(type);
+  }
+
+  // Calls `create_one(n)` until it fails or has run `count` times. Observes how many succeeded, and gives the last.
   template <class Create>
-  Created<Ref> create_many(std::int64_t count, Create create) {
+  Created<Ref> create_many(std::int64_t count, Create create_one) {
     Created<Ref> last;
     std::int64_t done = 0;
-    while (done < count && (last = create(done)).ok()) {
+    while (done < count && (last = create_one(done)).ok()) {
       ++done;
       out.heartbeat();
     }

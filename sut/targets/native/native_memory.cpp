@@ -27,6 +27,7 @@ std::unique_ptr<jmem::Runtime> create_runtime(const Settings& settings, jmem::Co
   take(Setting::class_space, config.class_space_bytes);
   take(Setting::max_permanent, config.max_perm_bytes);
   take(Setting::code_cache, config.code_cache_bytes);
+  take(Setting::large_object_size, config.large_object_bytes);
   auto runtime = jmem::Runtime::create(config);
   if (!runtime.ok()) {
     throw TargetError("the native runtime refuses the trace's settings: " + runtime.error());

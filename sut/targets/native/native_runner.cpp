@@ -7,6 +7,7 @@
 #include "sut/targets/native/class_area.hpp"
 #include "sut/targets/native/frames.hpp"
 #include "sut/targets/native/initialisation.hpp"
+#include "sut/targets/native/measures.hpp"
 #include "sut/targets/native/native_memory.hpp"
 #include "sut/targets/native/off_heap.hpp"
 #include "sut/targets/native/reference_area.hpp"
@@ -24,6 +25,8 @@ void run_trace(const Trace& trace, const jmem::Config& preset, in_process::Obser
     in_process::add_handlers<NativeMemory>(all, op::HeapOperations{});
     in_process::add_handlers<NativeMemory>(all, op::DirectOperations{});
     in_process::add_handlers<NativeMemory>(all, op::StringOperations{});
+    in_process::add_handlers<NativeMemory>(all, op::MeasureOperations{});
+    in_process::add_handlers<NativeMemory>(all, op::WhiteBoxOperations{});
     in_process::add_handlers<NativeMemory>(all, op::FrameOperations{});
     in_process::add_handlers<NativeMemory>(all, op::EscapeOperations{});
     add_reference_handlers(all);
@@ -34,8 +37,11 @@ void run_trace(const Trace& trace, const jmem::Config& preset, in_process::Obser
     add_metadata_handlers(all);
     return all;
   }();
-  NativeMemory memory(trace, preset);
+  jmem::Config config = preset;
+  const Descriptor dump_file = prepare_heap_dump(trace, config);
+  NativeMemory memory(trace, std::move(config));
   Machine machine(trace, memory, writer, handlers);
+  machine.area<HeapAtStart>();
   if (trace.needs().has(Capability::references)) {
     machine.area<ReferenceArea>();
   }

@@ -7,9 +7,11 @@
 namespace jmemcheck {
 namespace {
 
-void run_with_fault(const Trace& trace, const PlantedFault& fault, in_process::ObservationWriter& writer) {
-  jmem::Config config;
-  config.planted_fault = jmem::find_planted_fault(fault.name)->fault;
+void run_with_options(const Trace& trace, const ModuleOptions& options, in_process::ObservationWriter& writer) {
+  jmem::Config config{.use_free_lists = options.use_free_lists, .use_handles = options.use_handles};
+  if (!options.fault_name.empty()) {
+    config.planted_fault = jmem::find_planted_fault(options.fault_name)->fault;
+  }
   // The suite must find the damage, not the runtime's own verifier.
   config.verify_after_collection = false;
   native::run_trace(trace, config, writer);
@@ -25,7 +27,7 @@ extern "C" [[gnu::visibility("default")]] const PlantedFaultModule* jmemcheck_pl
     }
     return all;
   }();
-  static const PlantedFaultModule module{faults, &run_with_fault};
+  static const PlantedFaultModule module{faults, &run_with_options};
   return &module;
 }
 

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
+#include "model/contract/requirement.hpp"
 #include "model/contract/text/nearest.hpp"
 #include "sut/targets/in_process/forked_target.hpp"
 #include "sut/targets/native/native_runner.hpp"
@@ -28,6 +29,13 @@ TargetDescription describe_native(const jmem::Config& config) {
   capabilities.add({references, reachability_fence, finalisation, explicit_collection});
   capabilities.add({class_initialisation, default_methods, serialisation});
   capabilities.add({white_box, threads, thread_limit, monitors, atomics});
+  capabilities.add({heap_usage, heap_dumps, object_layout, generations, bump_allocation});
+  if (config.use_tlabs) {
+    capabilities.add(tlabs);
+  }
+  if (config.use_free_lists) {
+    capabilities.add(free_lists);
+  }
   if (!config.stacks.growable) {
     capabilities.add(fixed_stacks);
   }
@@ -67,12 +75,24 @@ const PlantedFaultModule& fault_module() {
   return *module;
 }
 
+std::unique_ptr<Target> open_in_module(TargetDescription description, ModuleOptions options,
+                                       const Deadlines& deadlines) {
+  const auto run = [&module = fault_module(), options](const Trace& trace, in_process::ObservationWriter& writer) {
+    module.run_trace(trace, options, writer);
+  };
+  return std::make_unique<in_process::ForkedTarget>(std::move(description), run, deadlines);
+}
+
 }  // namespace
 
 std::span<const NativePreset> native_presets() {
   static constexpr NativePreset presets[] = {
       {"default", "generational and compacting, with thread-local allocation buffers", [](jmem::Config&) {}},
       {"no-tlab", "every allocation is a compare-and-swap on eden", [](jmem::Config& c) { c.use_tlabs = false; }},
+      {"free-list", "the old space is swept, and reused through segregated free lists",
+       [](jmem::Config& c) { c.use_free_lists = true; }},
+      {"handles", "references are handles, so a move updates only the handle",
+       [](jmem::Config& c) { c.use_handles = true; }},
       {"growable-stack", "stacks take memory as they fill, and may run out of it",
        [](jmem::Config& c) { c.stacks.growable = true; }},
       {"merged-stack", "native frames lie on the JVM stack, as in HotSpot",
@@ -86,6 +106,9 @@ std::span<const NativePreset> native_presets() {
 std::unique_ptr<Target> open_native_target(std::string_view preset_name, const Deadlines& deadlines) {
   jmem::Config config;
   require_named(native_presets(), preset_name, "native preset").configure(config);
+  if (config.use_handles) {
+    return open_in_module(describe_native(config), {.use_handles = true}, deadlines);
+  }
   const auto run = [config](const Trace& trace, in_process::ObservationWriter& writer) {
     native::run_trace(trace, config, writer);
   };
@@ -96,12 +119,10 @@ std::span<const PlantedFault> planted_faults() { return fault_module().faults; }
 
 std::unique_ptr<Target> open_faulty_target(std::string_view fault_name, const Deadlines& deadlines) {
   const PlantedFault& fault = require_named(planted_faults(), fault_name, "planted fault");
-  TargetDescription description = describe_native({});
+  const bool use_free_lists = catalogue_entry(Requirement::named(fault.requirement)).needs.has(Capability::free_lists);
+  TargetDescription description = describe_native({.use_free_lists = use_free_lists});
   description.version += fmt::format(" with the planted fault {}", fault.name);
-  const auto run = [&fault](const Trace& trace, in_process::ObservationWriter& writer) {
-    fault_module().run_trace(trace, fault, writer);
-  };
-  return std::make_unique<in_process::ForkedTarget>(std::move(description), run, deadlines);
+  return open_in_module(std::move(description), {fault.name, use_free_lists}, deadlines);
 }
 
 }  // namespace jmemcheck

@@ -41,6 +41,7 @@ class ClassLoader {
 
   // Keeps the loader alive, as running code of one of its classes must. Pins nest. See LoaderPin.
   void pin() { pins_.fetch_add(1, std::memory_order_relaxed); }
+  bool is_pinned() const { return pins_.load(std::memory_order_relaxed) > 0; }
   void unpin() { pins_.fetch_sub(1, std::memory_order_relaxed); }
 
   // The write barrier of the loader's references: young collections look only at loaders that had a store.

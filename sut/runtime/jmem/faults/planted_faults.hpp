@@ -47,6 +47,19 @@
   ROW(kInternCopies, "intern-copies", "CP-06", "intern puts a copy of its receiver in the table.")                    \
   ROW(kConcatenationReuses, "concatenation-reuses", "CP-07", "Appending an empty string returns the operand.")        \
   ROW(kStrongInternTable, "strong-intern-table", "CP-08", "The intern table keeps its strings alive.")                \
+  ROW(kInitialHeapIgnored, "initial-heap-ignored", "HEAP-08", "The heap starts at its maximum size.")                 \
+  ROW(kWrongLimitMessage, "wrong-array-limit-message", "HEAP-09", "Too long an array is reported as a full heap.")    \
+  ROW(kDumpWithoutLarge, "dump-without-large-objects", "HEAP-10", "A heap dump leaves out the large-object space.")   \
+  ROW(kDumpFieldOrder, "dump-fields-out-of-order", "HEAP-10", "A heap dump has inherited fields first.")              \
+  ROW(kLatePromotion, "late-promotion", "HEAP-11", "An object is promoted one collection after its age is reached.")  \
+  ROW(kLastRememberedSlot, "last-remembered-slot-skipped", "HEAP-12",                                                 \
+      "A young collection skips the last slot of a set.")                                                             \
+  ROW(kWastefulBump, "wasteful-bump", "ALLOC-01", "The allocation pointer skips a word after an odd size.")           \
+  ROW(kLostFreeWord, "lost-free-word", "ALLOC-02", "A free block of one word is in no list.")                         \
+  ROW(kBufferKept, "buffer-kept-by-waiting-thread", "ALLOC-03", "A collection leaves a waiting thread its buffer.")   \
+  ROW(kRacyBump, "racy-shared-allocation", "ALLOC-04", "A space's top is read and then advanced, in two steps.")      \
+  ROW(kStaleInUnmoved, "stale-pointer-in-unmoved-object", "LAY-04", "Compaction updates only objects that it moves.") \
+  ROW(kHashOnCopy, "hash-assigned-on-copy", "OBJ-13", "A young collection gives each survivor an identity hash.")     \
   ROW(kSizeOverflow, "array-size-overflow", "ARR-03", "An array's size in bytes is computed in 32 bits.")             \
   ROW(kInnerDimension, "unchecked-inner-dimension", "ARR-01", "A negative length after a zero one is accepted.")      \
   ROW(kSharedSubArrays, "shared-sub-arrays", "ARR-02", "The rows of a multi-dimensional array are one array.")        \

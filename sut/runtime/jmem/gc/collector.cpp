@@ -26,12 +26,21 @@ void Collector::in_pause(Thread& requester, Work work, IsDone is_done) {
 
 void Collector::collect(Thread& requester, CollectionKind kind) {
   const auto work = [&](const Safepoint::Pause& /*pause*/) {
-    if (kind == CollectionKind::kYoung) {
+    if (kind == CollectionKind::kYoung && can_promote()) {
       run_young(requester);
     } else {
       run_full(requester, 0);
     }
     heap_.reopen(0);
+  };
+  in_pause(requester, work, [] { return false; });
+}
+
+void Collector::with_live_heap(Thread& requester, const std::function<void()>& use) {
+  const auto work = [&](const Safepoint::Pause& /*pause*/) {
+    run_full(requester, 0);
+    heap_.reopen(0);
+    use();
   };
   in_pause(requester, work, [] { return false; });
 }
@@ -62,12 +71,13 @@ WordRange Collector::collect_and_allocate(Thread& requester, std::size_t size_wo
 }
 
 void Collector::make_room(Thread& requester, std::size_t request_words, std::size_t stopped_threads) {
-  if (heap_.eden().used_words() > 0) {
+  const bool is_fragmented = !can_promote();
+  if (heap_.eden().used_words() > 0 && !is_fragmented) {
     YoungWork work = run_young(requester);
     work.stopped_threads = stopped_threads;
     heap_.policy().adapt_to_young_collection(work);
   }
-  if (!heap_.policy().is_full_collection_due(heap_.used_words() + request_words)) return;
+  if (!is_fragmented && !heap_.policy().is_full_collection_due(heap_.used_words() + request_words)) return;
   if (JMEM_PLANTED(config_, kNoFullCollection)) return;
   run_full(requester, request_words);
   // Soft referents go a little before they must, or a cache that just fits would make every collection a full one.

@@ -2,6 +2,8 @@
 // Threading: any attached thread that is outside a safe region.
 #pragma once
 
+#include <functional>
+
 #include "jmem/classes/class_table.hpp"
 #include "jmem/gc/marker.hpp"
 #include "jmem/gc/root_set.hpp"
@@ -23,6 +25,9 @@ class Collector {
   // references. The memory is taken before other threads resume, so an empty range means that it really does not fit.
   WordRange collect_and_allocate(Thread& requester, std::size_t size_words);
 
+  // Runs a full collection and then `use` in the same pause, while the old and the large space hold all objects.
+  void with_live_heap(Thread& requester, const std::function<void()>& use);
+
   // Needs Safepoint::exclude_collections().
   const CollectionCounts& counts() const { return counts_; }
 
@@ -31,6 +36,7 @@ class Collector {
   template <typename Work, typename IsDone>
   void in_pause(Thread& requester, Work work, IsDone is_done);
 
+  bool can_promote() const { return !heap_.is_too_fragmented(heap_.old().used().end); }
   YoungWork run_young(Thread& requester);
   void run_full(Thread& requester, std::size_t request_words);
   void finish(Thread& requester, CollectionKind kind);

@@ -16,10 +16,12 @@ void move_words(std::byte* to, const std::byte* from, std::size_t size_words) {
 }
 
 // Moves the live objects of one space and updates the references in them.
-void slide([[maybe_unused]] const Config& config, const ObjectMemory memory, const LiveMap live, WordRange used) {
+template <typename Forward>
+void slide([[maybe_unused]] const Config& config, const ObjectMemory memory, const LiveMap live, WordRange used,
+           const Forward forward) {
   std::size_t from = live.next_marked(used);
   if (from == used.end) return;
-  std::size_t to = word_index(live.destination(ref_at(from)));
+  std::size_t to = word_index(forward(ref_at(from)));
   while (from != used.end) {
     const Ref object = ref_at(to);
     const Layout& layout = memory.layout(ref_at(from));
@@ -30,19 +32,77 @@ void slide([[maybe_unused]] const Config& config, const ObjectMemory memory, con
     }
     memory.for_each_slot(object, layout, [&](Ref& slot) {
       if (JMEM_PLANTED(config, kStalePointer) && slot < ref_at(from)) return;
-      slot = live.destination(slot);
+      if (JMEM_PLANTED(config, kStaleInUnmoved) && to == from) return;
+      slot = forward(slot);
     });
     to += size_words;
     from = live.next_marked({from + size_words, used.end});
   }
 }
 
+// Lists the gaps between the live objects of the old space, and returns where the last of those ends.
+std::size_t sweep_old(Heap& heap, const LiveMap live) {
+  const WordRange used = heap.old().used();
+  for (std::size_t top = used.start;;) {
+    const std::size_t next = live.next_marked({top, used.end});
+    if (next == used.end) return top;
+    heap.free_old({top, next});
+    top = live.next_unmarked({next, used.end});
+  }
+}
+
+// Plans the young objects to go from `top` on, and returns where they will end.
+std::size_t plan_promotion(Heap& heap, LiveMap live, std::size_t top) {
+  return live.plan_slide(heap.eden().used(), live.plan_slide(heap.survivor().used(), top));
+}
+
+// Updates all that refers to an object from outside the heap, then moves the objects of `spaces`. `forward(Ref)` gives
+// what a reference to a live object becomes.
+template <typename Forward>
+void relocate(const Config& config, Heap& heap, RootSet& roots, const LiveMap live,
+              std::initializer_list<Space*> spaces, const Forward forward) {
+  const ObjectMemory memory = heap.objects();
+  const auto current = [&](Ref object) { return live.is_marked(object) ? forward(object) : kNull; };
+  if (heap.uses_handles()) heap.handles().update_all(current);
+  roots.visit_weak(weak_slot_updater(CollectionKind::kFull, heap, current));
+  roots.visit_strong(SlotFunction(CollectionKind::kFull, heap, [&](Ref& slot) { slot = forward(slot); }));
+  for (Space* space : spaces) slide(config, memory, live, space->used(), forward);
+}
+
+// These two return the new top of the old space.
+std::size_t compact(const Config& config, Heap& heap, RootSet& roots, LiveMap live) {
+  heap.free_list().clear();
+  const std::size_t top = plan_promotion(heap, live, live.plan_slide(heap.old().used(), heap.map().old.start));
+  const auto forward = [live, memory = heap.objects()](Ref slot) {
+    return memory.is_handle(slot) ? slot : live.destination(slot);
+  };
+  relocate(config, heap, roots, live, {&heap.large(), &heap.old(), &heap.survivor(), &heap.eden()}, forward);
+  return top;
+}
+
+std::size_t sweep_or_compact(const Config& config, Heap& heap, RootSet& roots, LiveMap live) {
+  heap.free_list().clear();
+  const std::size_t swept_top = sweep_old(heap, live);
+  const std::size_t top = plan_promotion(heap, live, swept_top);
+  if (heap.is_too_fragmented(top)) return compact(config, heap, roots, live);
+
+  const ObjectMemory memory = heap.objects();
+  const auto forward = [live, memory, old = heap.map().old](Ref slot) {
+    return old.contains(slot) || memory.is_handle(slot) ? slot : live.destination(slot);
+  };
+  relocate(config, heap, roots, live, {&heap.large(), &heap.survivor(), &heap.eden()}, forward);
+  for (std::size_t word = heap.map().old.start; word < swept_top;) {
+    const Ref object = ref_at(word = live.next_marked({word, swept_top}));
+    memory.for_each_slot(object, memory.layout(object), [&](Ref& slot) { slot = forward(slot); });
+    word += memory.size_words(object);
+  }
+  return top;
+}
+
 }  // namespace
 
 void collect_full(const Config& config, Heap& heap, RootSet& roots, Marker& marker) {
-  const auto each_slot = [&](auto on_slot) { return SlotFunction(CollectionKind::kFull, heap.young_start(), on_slot); };
-
-  roots.visit_strong(each_slot([&](Ref& slot) { marker.push(slot); }));
+  roots.visit_strong(SlotFunction(CollectionKind::kFull, heap, [&](Ref& slot) { marker.push(slot); }));
   if (JMEM_PLANTED(config, kImmortalOld)) {
     for (Space* space : {&heap.large(), &heap.old()}) heap.for_each_object(*space, [&](Ref old) { marker.push(old); });
   }
@@ -51,15 +111,8 @@ void collect_full(const Config& config, Heap& heap, RootSet& roots, Marker& mark
 
   LiveMap live(heap);
   const std::size_t large_top = live.plan_slide(heap.large().used(), heap.map().large.start);
-  std::size_t old_top = heap.map().old.start;
-  for (Space* space : {&heap.old(), &heap.survivor(), &heap.eden()}) old_top = live.plan_slide(space->used(), old_top);
-
-  roots.visit_weak(each_slot([&](Ref& slot) { slot = live.is_marked(slot) ? live.destination(slot) : kNull; }));
-  roots.visit_strong(each_slot([&](Ref& slot) { slot = live.destination(slot); }));
-
-  const auto spaces = {&heap.large(), &heap.old(), &heap.survivor(), &heap.eden()};
-  for (Space* space : spaces) slide(config, heap.objects(), live, space->used());
-  for (Space* space : spaces) live.clear(space->used());
+  const std::size_t old_top = (config.use_free_lists ? sweep_or_compact : compact)(config, heap, roots, live);
+  for (Space* space : {&heap.large(), &heap.old(), &heap.survivor(), &heap.eden()}) live.clear(space->used());
 
   heap.large().set_top(large_top);
   heap.old().set_top(old_top);

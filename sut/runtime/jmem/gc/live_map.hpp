@@ -47,6 +47,15 @@ class LiveMap {
     return range.end;
   }
 
+  // The first word in the range that is not marked, or the range's end.
+  std::size_t next_unmarked(WordRange range) const {
+    for (std::size_t word = range.start; word < range.end; word = (word | (kBlockWords - 1)) + 1) {
+      const std::uint64_t bits = ~blocks_[word / kBlockWords].bits >> word % kBlockWords;
+      if (bits != 0) return word + std::countr_zero(bits);
+    }
+    return range.end;
+  }
+
   // Plans to slide a space's live words to `destination`, and returns where they will end.
   std::size_t plan_slide(WordRange used, std::size_t destination) {
     for (Block& each : blocks_of(used)) {

@@ -35,7 +35,8 @@ void Marker::drain() {
     Layout& layout = memory.layout(object);
     if (layout.marked_in != collection_number_) layout.marked_in = collection_number_;
     live.mark_words(object, memory.size_words(object, layout));
-    memory.for_each_slot(object, layout, [&](Ref target) {
+    memory.for_each_slot(object, layout, [&](Ref reference) {
+      const Ref target = memory.locate(reference);
       if (live.is_marked(target)) return;
       live.try_mark(target);
       *top++ = target;

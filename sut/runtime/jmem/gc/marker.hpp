@@ -15,13 +15,13 @@ class Marker final : public Tracer {
 
   // The object is traced by the next drain().
   void push(Ref object) {
-    *stack_top_ = object;
-    stack_top_ += live_.try_mark(object) ? 1 : 0;
+    *stack_top_ = memory_.locate(object);
+    stack_top_ += live_.try_mark(*stack_top_) ? 1 : 0;
   }
   void drain();
 
   CollectionKind kind() const override { return CollectionKind::kFull; }
-  bool is_reached(Ref object) const override { return live_.is_marked(object); }
+  bool is_reached(Ref object) const override { return live_.is_marked(memory_.locate(object)); }
   bool has_reached_instance(const Class& type) const override;
   void keep_alive(Ref object) override;
 

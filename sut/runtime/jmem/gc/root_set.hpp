@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "jmem/gc/participant.hpp"
+#include "jmem/heap/heap.hpp"
 #include "jmem/heap/remembered_set.hpp"
 #include "jmem/threads/safepoint.hpp"
 
@@ -14,20 +15,33 @@ namespace jmem {
 template <typename OnSlot>
 class SlotFunction final : public SlotVisitor {
  public:
-  SlotFunction(CollectionKind kind, Ref young_start, OnSlot on_slot)
-      : kind_(kind), young_start_(young_start), on_slot_(on_slot) {}
+  SlotFunction(CollectionKind kind, const Heap& heap, OnSlot on_slot)
+      : kind_(kind), memory_(heap.objects()), young_start_(heap.young_start()), on_slot_(on_slot) {}
 
   void visit(std::span<Ref> slots) override {
     for (Ref& slot : slots) on_slot_(slot);
   }
   CollectionKind kind() const override { return kind_; }
-  bool is_young(Ref object) const override { return object >= young_start_; }
+  bool is_young(Ref object) const override { return memory_.locate(object) >= young_start_; }
 
  private:
   CollectionKind kind_;
+  ObjectMemory memory_;
   Ref young_start_;
   OnSlot on_slot_;
 };
+
+// For weak slots, once the handles are up to date. `current(Ref)` gives an object's new place, or null if it is dead.
+template <typename Current>
+auto weak_slot_updater(CollectionKind kind, const Heap& heap, Current current) {
+  return SlotFunction(kind, heap, [memory = heap.objects(), current](Ref& slot) {
+    if (!memory.is_handle(slot)) {
+      slot = current(slot);
+    } else if (memory.locate(slot) == kNull) {
+      slot = kNull;
+    }
+  });
+}
 
 class RootSet {
  public:

@@ -7,6 +7,7 @@ namespace jmem {
 namespace {
 
 // The state of the copying loop. It is a small value so that a loop can work on a copy that stays in registers.
+template <bool kFreeLists>
 class Evacuator {
  public:
   Evacuator(const Config& config, Heap& heap, RememberedSet& remembered)
@@ -20,21 +21,24 @@ class Evacuator {
         stack_bottom_(heap.table<Ref>(heap.map().work_stack)),
         stack_top_(stack_bottom_),
         config_(&config),
-        remembered_(&remembered) {}
+        remembered_(&remembered),
+        free_list_(&heap.free_list()) {}
 
   std::size_t survivor_top() const { return survivor_free_.start; }
   std::size_t old_top() const { return old_top_; }
   std::size_t copied_objects() const { return copied_objects_; }
 
   // Where the object is now: null if it is condemned and was not copied.
-  Ref current(Ref object) const {
+  Ref current(Ref reference) const {
+    const Ref object = memory_.locate(reference);
     if (!condemned_.contains(object)) return object;
     const Header header = memory_.header(object);
     return header.mark.is_forwarded() ? static_cast<Ref>(header.class_id) : kNull;
   }
 
   [[gnu::always_inline]] void evacuate(Ref& slot) {
-    if (condemned_.contains(slot)) slot = copy_once(slot);
+    Ref& pointer = memory_.pointer_of(slot);
+    if (condemned_.contains(pointer)) pointer = copy_once(pointer);
   }
 
   // Depth first, which keeps an object near those it refers to.
@@ -42,9 +46,9 @@ class Evacuator {
     while (stack_top_ != stack_bottom_) {
       const Ref object = *--stack_top_;
       memory_.for_each_slot(object, memory_.layout(object), [&](Ref& slot) __attribute__((always_inline)) {
-        if (!condemned_.contains(slot)) return;
-        slot = copy_once(slot);
-        if (object < young_start_ && slot >= young_start_) remembered_->add(&slot);
+        if (!needs_visit(slot)) return;
+        evacuate(slot);
+        if (object < young_start_ && is_young(slot)) remembered_->add(&slot);
       });
     }
   }
@@ -58,14 +62,26 @@ class Evacuator {
         __builtin_prefetch(memory_.address(*slots[i + kAhead]));
       }
       Ref& slot = *slots[i];
-      if (!condemned_.contains(slot)) continue;
-      slot = copy_once(slot);
-      if (slot >= young_start_ && !JMEM_PLANTED(*config_, kForgottenSlot)) remembered_->add(&slot);
+      if (!needs_visit(slot) || (JMEM_PLANTED(*config_, kLastRememberedSlot) && i > 0 && i + 1 == slots.size()))
+        continue;
+      evacuate(slot);
+      if (is_young(slot) && !JMEM_PLANTED(*config_, kForgottenSlot)) remembered_->add(&slot);
       drain();
     }
   }
 
  private:
+  // A handle may lead to a survivor that was copied for the sake of another slot, and this one must be remembered too.
+  bool needs_visit(Ref slot) const { return condemned_.contains(slot) || memory_.is_handle(slot); }
+  bool is_young(Ref slot) const { return memory_.locate(slot) >= young_start_; }
+
+  [[gnu::always_inline]] Ref promote(std::size_t size_words) {
+    if constexpr (kFreeLists) {
+      if (const WordRange block = free_list_->take(size_words); !block.empty()) return ref_at(block.start);
+    }
+    return ref_at(std::exchange(old_top_, old_top_ + size_words));
+  }
+
   [[gnu::always_inline]] Ref copy_once(Ref object) {
     const Header header = memory_.header(object);
     if (header.mark.is_forwarded()) return static_cast<Ref>(header.class_id);
@@ -74,21 +90,23 @@ class Evacuator {
     const std::size_t size_words = memory_.size_words(object, layout);
     MarkWord mark = header.mark;
     Ref copy;
-    if (mark.age() < tenuring_age_ && size_words <= survivor_free_.size_words()) {
+    if (mark.age() < tenuring_age_ + JMEM_PLANTED(*config_, kLatePromotion) &&
+        size_words <= survivor_free_.size_words()) {
       copy = ref_at(std::exchange(survivor_free_.start, survivor_free_.start + size_words));
       mark = mark.with_age(mark.age() + 1);
     } else {
-      copy = ref_at(std::exchange(old_top_, old_top_ + size_words));
+      copy = promote(size_words);
     }
     if (JMEM_PLANTED(*config_, kLockLostOnCopy) && mark.lock_state() == 1) mark = mark.with_lock_state(0);
     if (JMEM_PLANTED(*config_, kHashLostOnCopy)) mark = mark.with_hash(0);
+    if (JMEM_PLANTED(*config_, kHashOnCopy) && mark.hash() == 0) mark = mark.with_hash(word_index(copy));
     *stack_top_ = copy;
     stack_top_ += layout.has_references ? 1 : 0;
     ++copied_objects_;
 
-    // A copy of constant size is two instructions. What it writes past the object lands in free memory.
+    // A copy of constant size is two instructions. What it writes past the object lands above a space's top.
     constexpr std::size_t kSmallWords = 4;
-    if (size_words <= kSmallWords) {
+    if (!kFreeLists && size_words <= kSmallWords) {
       std::memcpy(memory_.address(copy), memory_.address(object), kSmallWords * kWordBytes);
     } else {
       std::memcpy(memory_.address(copy), memory_.address(object), size_words * kWordBytes);
@@ -109,20 +127,24 @@ class Evacuator {
   std::size_t copied_objects_ = 0;
   [[maybe_unused]] const Config* config_;
   RememberedSet* remembered_;
+  FreeList* free_list_;
 };
 
+template <typename Evacuator>
 [[gnu::noinline]] void drain(Evacuator& shared) {
   Evacuator evacuator = shared;
   evacuator.drain();
   shared = evacuator;
 }
 
+template <typename Evacuator>
 [[gnu::noinline]] void evacuate_remembered(Evacuator& shared, std::span<Ref* const> slots) {
   Evacuator evacuator = shared;
   evacuator.evacuate_remembered(slots);
   shared = evacuator;
 }
 
+template <typename Evacuator>
 class YoungTracer final : public Tracer {
  public:
   explicit YoungTracer(Evacuator& evacuator) : evacuator_(evacuator) {}
@@ -139,17 +161,16 @@ class YoungTracer final : public Tracer {
   Evacuator& evacuator_;
 };
 
-}  // namespace
-
-YoungWork collect_young(const Config& config, Heap& heap, RootSet& roots) {
+template <typename Evacuator>
+YoungWork collect_with(const Config& config, Heap& heap, RootSet& roots) {
+  const std::size_t old_words_before = heap.old_words();
   YoungWork work{.eden_words = heap.eden().used_words()};
   RememberedSet carried_over = std::exchange(roots.remembered(), {});
   std::vector<RememberedSet*> sets = roots.remembered_by_threads();
   sets.push_back(&carried_over);
 
   Evacuator evacuator(config, heap, roots.remembered());
-  roots.visit_strong(
-      SlotFunction(CollectionKind::kYoung, heap.young_start(), [&](Ref& slot) { evacuator.evacuate(slot); }));
+  roots.visit_strong(SlotFunction(CollectionKind::kYoung, heap, [&](Ref& slot) { evacuator.evacuate(slot); }));
   drain(evacuator);
   for (RememberedSet* set : sets) {
     work.remembered_slots += set->slots().size();
@@ -158,10 +179,10 @@ YoungWork collect_young(const Config& config, Heap& heap, RootSet& roots) {
   }
   YoungTracer tracer(evacuator);
   roots.settle_weak(tracer);
-  roots.visit_weak(
-      SlotFunction(CollectionKind::kYoung, heap.young_start(), [&](Ref& slot) { slot = evacuator.current(slot); }));
+  const auto current = [&](Ref object) { return evacuator.current(object); };
+  if (heap.uses_handles()) heap.handles().update_young(heap.young_start(), current);
+  roots.visit_weak(weak_slot_updater(CollectionKind::kYoung, heap, current));
 
-  const std::size_t promoted_words = evacuator.old_top() - heap.old().used().end;
   heap.old().set_top(evacuator.old_top());
   heap.reserve_survivor().set_top(evacuator.survivor_top());
   heap.survivor().clear();
@@ -169,8 +190,14 @@ YoungWork collect_young(const Config& config, Heap& heap, RootSet& roots) {
   heap.swap_survivors();
 
   work.copied_objects = evacuator.copied_objects();
-  work.copied_words = promoted_words + heap.survivor().used_words();
+  work.copied_words = heap.old_words() - old_words_before + heap.survivor().used_words();
   return work;
+}
+
+}  // namespace
+
+YoungWork collect_young(const Config& config, Heap& heap, RootSet& roots) {
+  return (config.use_free_lists ? collect_with<Evacuator<true>> : collect_with<Evacuator<false>>)(config, heap, roots);
 }
 
 }  // namespace jmem

@@ -7,7 +7,7 @@
 
 namespace jmem {
 
-// Needs a pause, with the allocation buffers retired.
+// Needs a pause, with the allocation buffers retired, and an old space that is not too fragmented.
 YoungWork collect_young(const Config& config, Heap& heap, RootSet& roots);
 
 }  // namespace jmem

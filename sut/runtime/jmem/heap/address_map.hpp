@@ -1,11 +1,12 @@
 // Where everything lies in a runtime's one reservation of address space.
 //
-//   | null | large | old | survivor 0 | eden | survivor 1 | live map | work stack | layouts |
+//   | null | large | old | survivor 0 | eden | survivor 1 | live map | work stack | handles | layouts |
 //                        ^ young from here on
 //
 // The large and the old space each have addresses for the whole heap, so either can take all of it and promotion never
 // fails; SizingPolicy keeps their sum within the limit. With eden in the middle, what a young collection empties is one
-// range, whichever survivor space is in use.
+// range, whichever survivor space is in use. A swept old space has holes, so it gets addresses for the young generation
+// on top.
 #pragma once
 
 #include <array>
@@ -30,6 +31,7 @@ struct AddressMap {
   std::array<WordRange, 2> survivors;
   WordRange live_map;
   WordRange work_stack;
+  WordRange handles;
   WordRange layouts;
   std::size_t total_bytes;
 };

@@ -1,5 +1,6 @@
 #include "jmem/heap/heap.hpp"
 
+#include <cstring>
 #include <utility>
 
 namespace jmem {
@@ -22,11 +23,15 @@ Heap::Heap(const Config& resolved, const AddressMap& map, VirtualMemory reservat
       large_(reservation_, map.large),
       old_(reservation_, map.old),
       eden_(reservation_, map.eden),
-      survivors_{Space(reservation_, map.survivors[0]), Space(reservation_, map.survivors[1])} {
+      survivors_{Space(reservation_, map.survivors[0]), Space(reservation_, map.survivors[1])},
+      free_list_(resolved, reservation_.base()),
+      first_handle_(resolved.use_handles ? map.live_map.start : SIZE_MAX),
+      handles_(table<Ref>(map.handles), first_handle_) {
   reopen(0);
 }
 
 SpaceKind Heap::space_of(Ref object) const {
+  object = objects().locate(object);
   if (map_.large.contains(object)) return SpaceKind::kLarge;
   if (map_.old.contains(object)) return SpaceKind::kOld;
   return map_.eden.contains(object) ? SpaceKind::kEden : SpaceKind::kSurvivor;
@@ -35,10 +40,22 @@ SpaceKind Heap::space_of(Ref object) const {
 HeapUsage Heap::usage() const {
   return {.eden_bytes = eden_.used_words() * kWordBytes,
           .survivor_bytes = survivors_[survivor_index_].used_words() * kWordBytes,
-          .old_bytes = old_.used_words() * kWordBytes,
+          .old_bytes = old_words() * kWordBytes,
           .large_bytes = large_.used_words() * kWordBytes,
           .committed_bytes = policy_.committed_words() * kWordBytes,
-          .max_bytes = map_.old.size_words() * kWordBytes};
+          .max_bytes = max_words() * kWordBytes};
+}
+
+void Heap::free_old(WordRange gap) {
+  const std::size_t start_bytes = gap.start * kWordBytes;
+  const std::size_t size_bytes = gap.size_words() * kWordBytes;
+  if (kCheckedBuild) std::memset(reservation_.base() + start_bytes, Space::kPoison, size_bytes);
+  if (size_bytes >= kWorthReleasingBytes) {
+    constexpr std::size_t kGranuleBytes = VirtualMemory::kGranuleBytes;
+    const std::size_t from_bytes = align_up(start_bytes, kGranuleBytes);
+    reservation_.release(from_bytes, (start_bytes + size_bytes - from_bytes) / kGranuleBytes * kGranuleBytes);
+  }
+  free_list_.add(gap);
 }
 
 void Heap::close() {
@@ -71,7 +88,7 @@ WordRange Heap::reopen(std::size_t request_words) {
 
 std::size_t Heap::footprint_words() const {
   return large_.footprint_words() + old_.footprint_words() + eden_.footprint_words() + survivors_[0].footprint_words() +
-         survivors_[1].footprint_words();
+         survivors_[1].footprint_words() - free_list_.free_words();
 }
 
 // The spaces take turns with the same budget, so pages that one no longer needs go back when another needs as many.
@@ -85,7 +102,7 @@ void Heap::release_excess() {
 
 void Heap::use_huge_pages_once_busy() {
   if (uses_huge_pages_ || handed_out_words_ * kWordBytes < kHugePageWorkBytes) return;
-  if (map_.old.size_words() * kWordBytes < kHugePageHeapBytes) return;
+  if (max_words() * kWordBytes < kHugePageHeapBytes) return;
   uses_huge_pages_ = true;
   reservation_.prefer_huge_pages(0, map_.layouts.start * kWordBytes);
   eden_.release_unused(map_.eden.size_words());
@@ -95,20 +112,22 @@ void Heap::release_work_stack() {
   // The stack was never deeper than one Ref for each live word.
   if (used_words() * sizeof(Ref) < 8 * kWorthReleasingBytes) return;
   const std::size_t start_bytes = map_.work_stack.start * kWordBytes + 4 * kWorthReleasingBytes;
-  reservation_.release(start_bytes, map_.layouts.start * kWordBytes - start_bytes);
+  reservation_.release(start_bytes, map_.handles.start * kWordBytes - start_bytes);
 }
 
 void Heap::verify() const {
   large_.verify("large");
   old_.verify("old");
+  free_list_.verify(old_.used());
+  handles_.verify(young_start());
   eden_.verify("eden");
   for (const Space& survivor : survivors_) survivor.verify("survivor");
   const std::size_t stray_words = survivors_[1 - survivor_index_].used_words();
   JMEM_CHECK(stray_words == 0, "the reserve survivor space holds {} words", stray_words);
   const std::size_t promised_words = used_words() + eden_.free_words() + large_.free_words();
-  JMEM_CHECK(promised_words <= policy_.committed_words() && policy_.committed_words() <= map_.old.size_words(),
+  JMEM_CHECK(promised_words <= policy_.committed_words() && policy_.committed_words() <= max_words(),
              "{} words are used or promised, {} committed, and the maximum is {}", promised_words,
-             policy_.committed_words(), map_.old.size_words());
+             policy_.committed_words(), max_words());
 }
 
 }  // namespace jmem

@@ -1,7 +1,8 @@
 // The spaces, and the memory behind them.
 //
 // Invariant: what the spaces hold, plus what they may hand out, is within the committed size. Between collections the
-// reserve survivor space is empty, and every space but eden is a run of objects without gaps.
+// reserve survivor space is empty, and every space but eden is a run of objects and free blocks without gaps. Only a
+// swept old space has free blocks, and they do not count as held.
 // Threading: as for Space.
 #pragma once
 
@@ -9,6 +10,8 @@
 #include <cstddef>
 
 #include "jmem/heap/address_map.hpp"
+#include "jmem/heap/free_list.hpp"
+#include "jmem/heap/handle_pool.hpp"
 #include "jmem/heap/sizing_policy.hpp"
 #include "jmem/heap/space.hpp"
 #include "jmem/heap/statistics.hpp"
@@ -25,7 +28,9 @@ class Heap {
   Entry* table(WordRange range) const {
     return reinterpret_cast<Entry*>(reservation_.base() + range.start * kWordBytes);
   }
-  ObjectMemory objects() const { return {reservation_.base(), table<Layout>(map_.layouts)}; }
+  ObjectMemory objects() const {
+    return {reservation_.base(), table<Layout>(map_.layouts), table<Ref>(map_.handles), first_handle_};
+  }
 
   Space& large() { return large_; }
   Space& old() { return old_; }
@@ -34,13 +39,23 @@ class Heap {
   Space& reserve_survivor() { return survivors_[1 - survivor_index_]; }
   void swap_survivors() { survivor_index_ = 1 - survivor_index_; }
 
+  FreeList& free_list() { return free_list_; }
+  HandlePool& handles() { return handles_; }
+  bool uses_handles() const { return kHandlesBuilt && !map_.handles.empty(); }
+
+  // Whether an old space that ends at this word may lack the addresses for a promotion, which takes free blocks.
+  bool is_too_fragmented(std::size_t old_top) const { return old_top - map_.old.start > max_words(); }
+  // Gives a gap between old objects to the free list, and its pages back to the system if they are many.
+  void free_old(WordRange gap);
+
   // Where a new object of this size belongs.
   Space& space_for(std::size_t size_words) { return size_words >= large_object_words_ ? large_ : eden_; }
   SpaceKind space_of(Ref object) const;
   Ref young_start() const { return ref_at(map_.survivors[0].start); }
 
   std::size_t young_words() const { return eden_.used_words() + survivors_[survivor_index_].used_words(); }
-  std::size_t used_words() const { return young_words() + old_.used_words() + large_.used_words(); }
+  std::size_t old_words() const { return old_.used_words() - free_list_.free_words(); }
+  std::size_t used_words() const { return young_words() + old_words() + large_.used_words(); }
   HeapUsage usage() const;
 
   SizingPolicy& policy() { return policy_; }
@@ -49,8 +64,10 @@ class Heap {
   template <typename Visit>
   void for_each_object(const Space& space, Visit visit) const {
     const WordRange used = space.used();
-    for (std::size_t word = used.start; word < used.end; word += objects().size_words(ref_at(word))) {
-      visit(ref_at(word));
+    for (std::size_t word = used.start; word < used.end;) {
+      const std::size_t free_words = &space == &old_ ? free_list_.block_words_at(word) : 0;
+      if (free_words == 0) visit(ref_at(word));
+      word += free_words != 0 ? free_words : objects().size_words(ref_at(word));
     }
   }
 
@@ -67,6 +84,7 @@ class Heap {
   void verify() const;
 
  private:
+  std::size_t max_words() const { return map_.large.size_words(); }
   std::size_t footprint_words() const;
   void release_excess();
   void use_huge_pages_once_busy();
@@ -79,6 +97,9 @@ class Heap {
   Space old_;
   Space eden_;
   std::array<Space, 2> survivors_;
+  FreeList free_list_;
+  const std::size_t first_handle_;
+  HandlePool handles_;
   unsigned survivor_index_ = 0;
   std::size_t handed_out_words_ = 0;
   bool uses_huge_pages_ = false;

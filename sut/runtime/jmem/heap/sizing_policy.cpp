@@ -40,7 +40,7 @@ SizingPolicy::SizingPolicy(const Config& resolved)
       smallest_eden_words_(std::min(kNearCacheEdenBytes, resolved.eden_limit_bytes()) / kWordBytes),
       largest_eden_words_(resolved.eden_limit_bytes() / kWordBytes),
       tenuring_age_(resolved.tenuring_age),
-      committed_words_(initial_words_),
+      committed_words_(JMEM_PLANTED(resolved, kInitialHeapIgnored) ? max_words_ : initial_words_),
       eden_words_(smallest_eden_words_),
       full_collection_margin_words_(committed_words_ / kMarginFraction) {}
 

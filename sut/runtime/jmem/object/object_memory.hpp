@@ -15,9 +15,25 @@ namespace jmem {
 
 class ObjectMemory {
  public:
-  ObjectMemory(std::byte* base, Layout* layouts) : base_(base), layouts_(layouts) {}
+#ifdef JMEM_HANDLES
+  ObjectMemory(std::byte* base, Layout* layouts, Ref* handles, std::size_t first_handle)
+      : base_(base), layouts_(layouts), handles_(handles), first_handle_(first_handle) {}
 
-  std::byte* address(Ref object) const { return base_ + word_index(object) * kWordBytes; }
+  bool is_handle(Ref reference) const { return word_index(reference) >= first_handle_; }
+  Ref& pointer_of(Ref& slot) const { return is_handle(slot) ? handles_[word_index(slot) - first_handle_] : slot; }
+#else
+  ObjectMemory(std::byte* base, Layout* layouts, Ref* /*handles*/, std::size_t /*first_handle*/)
+      : base_(base), layouts_(layouts) {}
+
+  static constexpr bool is_handle(Ref /*reference*/) { return false; }
+  // What must change when the object moves: the slot itself, or the entry of the handle in it.
+  static Ref& pointer_of(Ref& slot) { return slot; }
+#endif
+
+  // The index of the object's first word. Every function here takes that as well as a handle.
+  Ref locate(Ref reference) const { return pointer_of(reference); }
+
+  std::byte* address(Ref object) const { return base_ + word_index(locate(object)) * kWordBytes; }
 
   template <typename T>
   T& at(Ref object, std::size_t offset_bytes) const {
@@ -64,6 +80,10 @@ class ObjectMemory {
  private:
   std::byte* base_;
   Layout* layouts_;
+#ifdef JMEM_HANDLES
+  Ref* handles_;
+  std::size_t first_handle_;
+#endif
 };
 
 }  // namespace jmem

@@ -6,12 +6,20 @@
 
 namespace jmem {
 
-// A reference: the index of an object's first word in the heap's address range. Index 0 holds no object.
+// A reference: the index of an object's first word in the heap's address range. Index 0 holds no object. In a runtime
+// with handles it is instead the number of a handle, which is greater than any such index.
 //
 // A collection moves objects. A Ref in a C++ variable is therefore valid only until its thread next allocates, polls,
 // collects or enters a safe region. To keep one for longer, put it in a root (threads/roots.hpp).
 enum class Ref : std::uint32_t {};
 inline constexpr Ref kNull{};
+
+// Only code compiled with JMEM_HANDLES can use handles, so that other code pays nothing for them.
+#ifdef JMEM_HANDLES
+inline constexpr bool kHandlesBuilt = true;
+#else
+inline constexpr bool kHandlesBuilt = false;
+#endif
 
 constexpr std::size_t word_index(Ref ref) { return static_cast<std::size_t>(ref); }
 constexpr Ref ref_at(std::size_t word) { return static_cast<Ref>(word); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "jmem/object/header.hpp"
+#include "jmem/object/ref.hpp"
 
 namespace jmem {
 namespace {
@@ -22,6 +23,11 @@ Result<Config, std::string> Config::resolved() const {
     return fmt::format("the maximum heap size is {} bytes, but must be from {} KiB to {} GiB", max_heap_bytes,
                        kSmallestHeapBytes / kKiB, kLargestHeapBytes / kGiB);
   }
+  if ((use_free_lists || use_handles) && max_heap_bytes > kLargestHeapBytes / 2) {
+    return fmt::format("the maximum heap size is {} bytes, but with free lists or handles must be at most {} GiB",
+                       max_heap_bytes, kLargestHeapBytes / 2 / kGiB);
+  }
+  if (use_handles && !kHandlesBuilt) return std::string("handles need a library compiled with JMEM_HANDLES");
   if (initial_heap_bytes > max_heap_bytes) {
     return fmt::format("the initial heap size ({} bytes) is larger than the maximum heap size ({} bytes)",
                        initial_heap_bytes, max_heap_bytes);

@@ -38,6 +38,14 @@ struct Config {
 
   // -XX:MaxDirectMemorySize, for which 0 means 0. Default: the maximum heap size.
   std::optional<std::size_t> max_direct_bytes;
+  // The old space is swept and reused through free lists, and compacted only when too fragmented to take promotions.
+  bool use_free_lists = false;
+  // References are handles. Needs a library compiled with JMEM_HANDLES.
+  bool use_handles = false;
+
+  // -XX:+HeapDumpOnOutOfMemoryError, and -XX:HeapDumpPath: a file or a folder, by default the working directory.
+  bool dump_heap_on_exhaustion = false;
+  std::string heap_dump_path;
 
   // The most that the stacks of all started threads (threads/vm_thread.hpp) may take together.
   std::size_t max_thread_stacks_bytes = kGiB;

@@ -32,6 +32,10 @@ constexpr SizeFlag kFlags[] = {
     {"-XX:MaxDirectMemorySize=", assign<&Config::max_direct_bytes>, {}, true},
 };
 
+constexpr std::string_view kDumpOn = "-XX:+HeapDumpOnOutOfMemoryError";
+constexpr std::string_view kDumpOff = "-XX:-HeapDumpOnOutOfMemoryError";
+constexpr std::string_view kDumpPath = "-XX:HeapDumpPath=";
+
 std::optional<std::size_t> parse_size(std::string_view text) {
   std::size_t number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
@@ -48,7 +52,18 @@ std::optional<std::size_t> parse_size(std::string_view text) {
 std::string known_flags() {
   std::string list;
   for (const SizeFlag& known : kFlags) list += fmt::format("{}{}SIZE", list.empty() ? "" : ", ", known.prefix);
-  return list;
+  return fmt::format("{}, {} and {}PATH", list, kDumpOn, kDumpPath);
+}
+
+// Returns whether the flag is about heap dumps.
+bool apply_dump_flag(Config& config, std::string_view flag) {
+  if (flag.starts_with(kDumpPath)) {
+    config.heap_dump_path = flag.substr(kDumpPath.size());
+    return true;
+  }
+  if (flag != kDumpOn && flag != kDumpOff) return false;
+  config.dump_heap_on_exhaustion = flag == kDumpOn;
+  return true;
 }
 
 }  // namespace
@@ -56,6 +71,7 @@ std::string known_flags() {
 Result<Config, std::string> with_flags(Config base, std::span<const std::string_view> flags) {
   std::string_view chose_form;
   for (const std::string_view flag : flags) {
+    if (apply_dump_flag(base, flag)) continue;
     const auto* const known =
         std::ranges::find_if(kFlags, [&](const SizeFlag& f) { return flag.starts_with(f.prefix); });
     if (known == std::end(kFlags)) return fmt::format("'{}' is not one of the flags {}", flag, known_flags());

@@ -1,6 +1,7 @@
 // The parts of a runtime, each built from those above it. Embedders do not need this header.
 #pragma once
 
+#include <atomic>
 #include <utility>
 
 #include "jmem/classes/class_table.hpp"
@@ -40,6 +41,7 @@ struct RuntimeParts {
   InternTable interned{config};
   LibraryClass buffer_class;
   DirectMemory direct_memory{config};
+  std::atomic<bool> has_been_exhausted = false;
   MonitorTable monitors;
   InitializationLock initialization;
   StackBudget stack_budget{config.max_thread_stacks_bytes};

@@ -28,7 +28,7 @@ class ObjectAccess {
   std::int32_t length(Ref array) const { return memory_.length(array); }
   std::size_t object_size_bytes(Ref object) const { return memory_.size_words(object) * kWordBytes; }
   // The young generation has the highest addresses, so null is not young.
-  bool is_young(Ref object) const { return object >= young_start_; }
+  bool is_young(Ref object) const { return memory_.locate(object) >= young_start_; }
   std::atomic_ref<MarkWord> mark_word(Ref object) const { return std::atomic_ref(memory_.header(object).mark); }
 
   template <typename T>

@@ -1,7 +1,9 @@
 #include "jmem/threads/thread.hpp"
 
 #include <cstdlib>
+#include <thread>
 
+#include "jmem/heap_dump/heap_dump.hpp"
 #include "jmem/monitors/monitors.hpp"
 #include "jmem/runtime/runtime.hpp"
 #include "jmem/runtime/runtime_parts.hpp"
@@ -51,6 +53,8 @@ Ref Thread::allocate_slow(std::size_t size_words) {
   return tlab_.take(size_words);
 }
 
+Ref Thread::new_handle(Ref object) { return parts_.heap.handles().add(object); }
+
 bool Thread::refill_tlab(std::size_t size_words) {
   const std::size_t tlab_words = config_.tlab_bytes / kWordBytes;
   if (!config_.use_tlabs || size_words > tlab_words) return false;
@@ -62,6 +66,7 @@ bool Thread::refill_tlab(std::size_t size_words) {
 }
 
 void Thread::retire_tlab() {
+  if (JMEM_PLANTED(config_, kBufferKept) && in_safe_region_) return;
   parts_.heap.eden().give_back(tlab_.unused());
   tlab_.reset({});
 }
@@ -69,9 +74,19 @@ void Thread::retire_tlab() {
 Ref Thread::allocate_outside_tlab(std::size_t size_words) {
   Space& space = parts_.heap.space_for(size_words);
   WordRange range = space.allocate(size_words, size_words);
+  if (JMEM_PLANTED(config_, kRacyBump) && !range.empty() && space.give_back(range)) {
+    // Widens the window now and then, where there is a thread to race with.
+    const auto has_rival = [&] {
+      const auto lock = parts_.safepoint.exclude_collections();
+      return parts_.safepoint.threads().size() > 1;
+    };
+    if (tlab_.unused().empty() && range.start / size_words % 4 == 0 && has_rival()) std::this_thread::yield();
+    if (space.allocate(size_words, size_words).empty()) range = {};
+  }
   if (range.empty()) range = parts_.collector.collect_and_allocate(*this, size_words);
   if (range.empty()) {
     if (JMEM_PLANTED(config_, kExhaustionCrash)) std::abort();
+    dump_heap_if_first_exhaustion(*this);
     return kNull;
   }
   if (size_words < large_object_words_) {
@@ -112,7 +127,8 @@ bool Thread::clear_soft_references() {
 Error Thread::refuse_length(std::int32_t length) {
   if (length < 0) return Error::kNegativeArraySize;
   clear_soft_references();
-  return Error::kArraySizeLimit;
+  dump_heap_if_first_exhaustion(*this);
+  return JMEM_PLANTED(config_, kWrongLimitMessage) ? Error::kHeapSpace : Error::kArraySizeLimit;
 }
 
 SpaceKind Thread::space_of(Ref object) const { return parts_.heap.space_of(object); }

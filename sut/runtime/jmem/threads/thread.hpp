@@ -61,6 +61,9 @@ class Thread : public ObjectAccess {
   // Where the object lies now.
   SpaceKind space_of(Ref object) const;
 
+  // What is left of the thread's allocation buffer. Another thread may ask while this one is in a safe region.
+  WordRange unused_buffer() const { return tlab_.unused(); }
+
   // Stops here if another thread is waiting to collect.
   void poll() {
     if (stop_requested_.load(std::memory_order_relaxed)) [[unlikely]] {
@@ -84,13 +87,15 @@ class Thread : public ObjectAccess {
     Ref object;
     if (tlab_.has_zeroed(size_words)) [[likely]] {
       object = tlab_.take(size_words);
+      if (JMEM_PLANTED(config_, kWastefulBump) && size_words % 2 != 0 && tlab_.has_zeroed(1)) tlab_.take(1);
     } else {
       object = allocate_slow(size_words);
       if (object == kNull) return Error::kHeapSpace;
     }
     memory_.header(object) = type.prototype();
-    return object;
+    return kHandlesBuilt && config_.use_handles ? new_handle(object) : object;
   }
+  Ref new_handle(Ref object);
 
   // Zeroed memory, or null.
   Ref allocate_slow(std::size_t size_words);

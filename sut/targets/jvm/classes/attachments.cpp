@@ -16,6 +16,9 @@ std::vector<Attachment> attachments_of(const Trace& trace) {
   attach_generated_code(trace, attachments);
   attach_scripted_classes(trace, attachments);
   attach_loaded_classes(trace, attachments);
+  if (trace.needs().has(Capability::object_layout)) {
+    attachments.push_back({"measures", "", false});
+  }
   return attachments;
 }
 

@@ -28,9 +28,9 @@ Opcode for_kind(Opcode of_int, Kind kind) {
 std::string descriptor_of(const FramePlan& plan) {
   std::string descriptor = "(Lprobe/Frames;";
   for (const PlannedValue& argument : std::span(plan.locals).first(plan.arguments)) {
-    descriptor += jvm::descriptor_of(argument.kind);
+    descriptor += jmemcheck::descriptor_of(argument.kind);
   }
-  return descriptor.append(")").append(plan.result ? jvm::descriptor_of(plan.result->kind) : "V");
+  return descriptor.append(")").append(plan.result ? jmemcheck::descriptor_of(plan.result->kind) : "V");
 }
 
 class FrameWriter {

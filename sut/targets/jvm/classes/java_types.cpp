@@ -1,20 +1,8 @@
 #include "sut/targets/jvm/classes/java_types.hpp"
 
-#include <array>
-
 namespace jmemcheck::jvm {
 
 using enum Opcode;
-
-std::string_view descriptor_of(Kind kind) {
-  static constexpr std::array<std::string_view, kind_count> descriptors{
-      "Z", "B", "C", "S", "I", "J", "F", "D", "Ljava/lang/Object;"};
-  return descriptors[static_cast<std::size_t>(kind)];
-}
-
-std::string class_name_of(Type type) {
-  return type.is_array() ? std::string(type.dimensions(), '[').append(descriptor_of(type.base())) : name_of(type);
-}
 
 void convert_to_word(Assembler& code, Kind kind) {
   if (kind == Kind::single) {

@@ -6,12 +6,6 @@
 
 namespace jmemcheck::jvm {
 
-// "I" or "Ljava/lang/Object;".
-std::string_view descriptor_of(Kind kind);
-
-// "C3" or "[[I", as a class constant has it.
-std::string class_name_of(Type type);
-
 // Turn the primitive on top of the stack into its word, a long, and back. Both need three operand slots at most.
 void convert_to_word(Assembler& code, Kind kind);
 void convert_from_word(Assembler& code, Kind kind);

@@ -22,6 +22,9 @@ Trace with_collections_on_request(Trace trace) {
   return trace;
 }
 
+// A VM dumps its heap only at its first exhaustion, so such a case must be the first of its process.
+bool wants_dump(const Trace& trace) { return trace.needs().has(Capability::heap_dumps); }
+
 // Runs traces of equal settings in one process. The reply's counts leave the rehearsal out.
 ProbeRun run_together(const Vm& vm, std::span<const Trace> traces, ExactRange exact,
                       const ReplyDecoder::CaseReceiver& receive) {
@@ -34,12 +37,17 @@ ProbeRun run_together(const Vm& vm, std::span<const Trace> traces, ExactRange ex
       request.add_case(with_collections_on_request(trace), exact);
     }
   }
-  ProbeRun run = vm.launcher.run(traces.front().settings, std::move(request).finish(), 1 + traces.size(),
-                                 [&](std::size_t index, std::span<const Word> observations) {
-                                   if (index > 0) {
-                                     receive(index - 1, observations);
-                                   }
-                                 });
+  Launcher launcher = vm.launcher;
+  if (wants_dump(traces.front())) {
+    launcher.add_flag("-XX:+HeapDumpOnOutOfMemoryError");
+    launcher.add_flag("-XX:HeapDumpPath=heap.hprof");
+  }
+  ProbeRun run = launcher.run(traces.front().settings, std::move(request).finish(), 1 + traces.size(),
+                              [&](std::size_t index, std::span<const Word> observations) {
+                                if (index > 0) {
+                                  receive(index - 1, observations);
+                                }
+                              });
   if (run.reply.finished_cases > 0) {
     --run.reply.finished_cases;
   } else {
@@ -75,7 +83,7 @@ void execute_cases(const Vm& vm, std::span<const Trace> traces, const Target::Re
   for (std::size_t next = 0; next < traces.size();) {
     std::size_t count = 1;
     while (next + count < traces.size() && vm.collects && count < most_cases_per_process &&
-           traces[next + count].settings == traces[next].settings) {
+           traces[next + count].settings == traces[next].settings && !wants_dump(traces[next + count])) {
       ++count;
     }
     const ExactRange exact = count == 1 ? exact_when_alone : ExactRange{};

@@ -133,6 +133,10 @@ CapabilitySet run_trials(Vm& vm) {
       return;
     }
     found.add(trial.needs());
+    // Measuring loads many classes, which only the cases that measure should pay for.
+    if (trial.needs().has(Capability::object_layout)) {
+      return;
+    }
     // Of the trials with scripted classes, only the first is rehearsed.
     if (rehearsal.scripted.empty()) {
       rehearsal.scripted = trial.scripted;
@@ -196,6 +200,9 @@ TargetDescription shake_hands(Vm& vm) {
     vm.launcher.ignore_settings_of(Capability::stack_limit);
   }
   capabilities.add(run_trials(vm));
+  if (capabilities.has(Capability::hotspot) && vm.collects) {
+    capabilities.add(Capability::heap_dumps);
+  }
   if (capabilities.has(Capability::threads) && runs_with_limited_stacks(vm.launcher)) {
     capabilities.add(Capability::thread_limit);
   }

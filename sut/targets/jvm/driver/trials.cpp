@@ -8,6 +8,7 @@
 #include "model/contract/operations/finalisation.hpp"
 #include "model/contract/operations/frames.hpp"
 #include "model/contract/operations/heap.hpp"
+#include "model/contract/operations/measures.hpp"
 #include "model/contract/operations/metadata.hpp"
 #include "model/contract/operations/monitors.hpp"
 #include "model/contract/operations/objects.hpp"
@@ -85,6 +86,10 @@ void try_interning_races(Trace& trace) { add(trace, op::RaceToIntern{{1}, {1}});
 
 void try_ballast(Trace& trace) { add(trace, op::FillHeap{{1}, {2}}, op::ReleaseBallast{}); }
 
+void try_heap_usage(Trace& trace) { add(trace, op::ReadHeapUsage{}); }
+
+void try_measuring(Trace& trace) { add(trace, op::Measure{cloneable, {0}}); }
+
 // The recursion's frames are so large that it overflows at once.
 void try_frames(Trace& trace) {
   add(trace, op::New{s0, plain}, op::Call{s0, {2}, {8}, {2}, {8}, {0}},
@@ -155,7 +160,7 @@ std::vector<Trace> trials() {
         try_ballast,        try_direct_memory,   try_strings,       try_interning_races, try_frames,
         try_native_frames,  try_stack_traces,    try_references,    try_fence,           try_finalisation,
         try_initialisation, try_default_methods, try_serialisation, try_threads,         try_monitors,
-        try_atomics}) {
+        try_atomics,        try_heap_usage,      try_measuring}) {
     Trace& trace = all.emplace_back();
     trace.classes = {{.fields = {Kind::integer, Kind::reference}}, {.superclass = 0, .cloneable = true}};
     write(trace);

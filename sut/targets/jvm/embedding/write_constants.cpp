@@ -9,6 +9,7 @@
 #include "model/contract/operations/frames.hpp"
 #include "model/contract/operations/heap.hpp"
 #include "model/contract/operations/initialisation.hpp"
+#include "model/contract/operations/measures.hpp"
 #include "model/contract/operations/metadata.hpp"
 #include "model/contract/operations/objects.hpp"
 #include "model/contract/operations/references.hpp"
@@ -65,6 +66,13 @@ std::string outcomes() {
     }
   }
   return members + "  static int of(Throwable thrown) {\n" + tests + "    return OTHER_THROWABLE;\n  }\n";
+}
+
+std::string dump_results() {
+  using Op = op::ExhaustAndDump;
+  return constant("dumped", Op::dumped) + constant("not_dumped", Op::not_dumped) +
+         constant("dumped_before", Op::dumped_before) + constant("granted", Op::granted) +
+         constant("too_large", Op::too_large) + constant("most_dump_bytes", Op::most_bytes);
 }
 
 std::string wire() {
@@ -127,6 +135,6 @@ int main(int argc, char** argv) {
   std::ofstream file(argv[1]);
   file << "package probe;\n"
        << java_class("Op", operations()) << java_class("Kind", kinds()) << java_class("Outcome", outcomes())
-       << java_class("Wire", wire() + method_area()) << java_class("Script", script()) << std::flush;
+       << java_class("Wire", wire() + method_area() + dump_results()) << java_class("Script", script()) << std::flush;
   return file ? 0 : 1;
 }

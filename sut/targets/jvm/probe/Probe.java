@@ -12,6 +12,7 @@ public final class Probe {
     "ControlOperations", "ObjectOperations", "ArrayOperations", "HeapOperations",
     "ClassOperations", "MetadataOperations",
     "DirectOperations", "StringOperations",
+    "MeasureOperations",
     "FrameOperations", "EscapeOperations",
     "ReferenceOperations", "FinalisationOperations",
     "InitialisationOperations",

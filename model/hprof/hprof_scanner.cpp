@@ -1,10 +1,10 @@
-#include "stress/heap_dump/hprof_scanner.hpp"
+#include "model/hprof/hprof_scanner.hpp"
 
 #include <fmt/core.h>
 
 #include <string_view>
 
-#include "stress/heap_dump/dump_error.hpp"
+#include "model/hprof/dump_error.hpp"
 
 namespace jmemcheck::heap_dump {
 namespace {
@@ -41,7 +41,7 @@ constexpr std::uint64_t max_string_bytes = 1 << 20;
 
 }  // namespace
 
-HprofScanner::HprofScanner(const std::string& path) : in_(path) {
+HprofScanner::HprofScanner(ByteStream in) : in_(std::move(in)) {
   for (const char expected : std::string_view("JAVA PROFILE ")) {
     if (static_cast<char>(in_.u1()) != expected)
       throw DumpError(0, "not an HPROF file: it does not start with \"JAVA PROFILE\"");

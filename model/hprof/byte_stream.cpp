@@ -1,4 +1,4 @@
-#include "stress/heap_dump/byte_stream.hpp"
+#include "model/hprof/byte_stream.hpp"
 
 #include <zlib.h>
 
@@ -7,7 +7,7 @@
 #include <cstring>
 #include <system_error>
 
-#include "stress/heap_dump/dump_error.hpp"
+#include "model/hprof/dump_error.hpp"
 
 namespace jmemcheck::heap_dump {
 
@@ -19,6 +19,7 @@ ByteStream::ByteStream(const std::string& path) : file_(gzopen(path.c_str(), "rb
 }
 
 bool ByteStream::refill(std::size_t count) {
+  if (!file_) return false;
   std::memmove(buffer_.data(), buffer_.data() + next_, end_ - next_);
   buffer_offset_bytes_ += next_;
   end_ -= next_;

@@ -6,11 +6,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "stress/heap_dump/byte_stream.hpp"
-#include "stress/heap_dump/heap_graph.hpp"
+#include "model/hprof/byte_stream.hpp"
+#include "model/layout/vm_layout.hpp"
 
 namespace jmemcheck::heap_dump {
 
@@ -31,6 +32,19 @@ struct ClassRecord {
 
   Id superclass() const { return references[0]; }
   Id loader() const { return references[1]; }
+};
+
+// The kinds from `local_variable` on last only as long as a call does.
+enum class RootKind : std::uint8_t {
+  system_class,
+  jni_global,
+  thread,
+  unknown,
+  local_variable,
+  jni_local,
+  native_stack,
+  thread_block,
+  monitor,
 };
 
 struct RootRecord {
@@ -65,7 +79,8 @@ class HprofScanner {
   };
 
   // Reads the file's header.
-  explicit HprofScanner(const std::string& path);
+  explicit HprofScanner(ByteStream in);
+  explicit HprofScanner(const std::string& path) : HprofScanner(ByteStream(path)) {}
 
   std::size_t id_bytes() const { return id_bytes_; }
   std::size_t value_bytes(layout::BasicType type) const { return dump_layout_.size_bytes(type); }

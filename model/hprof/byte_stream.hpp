@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,9 @@ inline std::uint64_t big_endian(const std::uint8_t* bytes, std::size_t width_byt
 class ByteStream {
  public:
   explicit ByteStream(const std::string& path);
+  // Of a plain file that is in memory already.
+  explicit ByteStream(std::span<const std::uint8_t> file)
+      : file_(nullptr, nullptr), buffer_(file.begin(), file.end()), end_(file.size()) {}
 
   std::uint64_t offset_bytes() const { return buffer_offset_bytes_ + next_; }
   bool at_end() { return next_ == end_ && !refill(1); }
