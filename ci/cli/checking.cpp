@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "ci/cli/python_reports.hpp"
 #include "ci/cli/text.hpp"
@@ -93,6 +94,9 @@ void Checking::check(const Target& target, TargetResult& result, const Explore& 
   result.cases = findings.cases;
   result.operations = findings.tally.operations;
   result.error = findings.error;
+  result.boundaries = findings.boundaries;
+  std::ranges::sort(result.boundaries, {},
+                    [](const Boundary& each) { return std::tie(each.area, each.scenario, each.x); });
   for (const auto& [reason, count] : findings.abandoned) {
     result.remarks.push_back(fmt::format("Not judged to the end, in {} of the cases: {}.", with_commas(count), reason));
   }

@@ -31,7 +31,8 @@ class CommandLine {
         "  jmemcheck run --target 'jvm:/opt/jdk/bin/java -XX:+UseZGC' --only 'HEAP-*' --time 60\n"
         "  jmemcheck replay counterexample.trace --target jvm\n\n"
         "Exit status: 0, no failure; 1, a requirement failed; 2, the command could not be carried out.");
-    add_run();
+    add_search("run", "Check targets with random traces", run_command);
+    add_search("stress", "Drive each memory area of the targets to failure", stress_command);
     add_replay();
     add_report();
     add_list();
@@ -107,9 +108,9 @@ class CommandLine {
     return command->add_option_function<std::string>(name, take, description)->type_name("N");
   }
 
-  void add_run() {
-    CLI::App* command = app_.add_subcommand("run", "Check targets with random traces");
-    RunOptions* options = on_parsed(command, run_command);
+  void add_search(const std::string& name, const std::string& description, ExitStatus (*function)(const RunOptions&)) {
+    CLI::App* command = app_.add_subcommand(name, description);
+    RunOptions* options = on_parsed(command, function);
     add_check_options(command, options->check);
     add_count(command, "--seed", options->seed, 0, RunOptions::max_seed,
               "Gives the same traces again (default: random)");

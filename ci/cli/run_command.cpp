@@ -10,31 +10,87 @@
 #include "ci/cli/text.hpp"
 #include "model/contract/text/values.hpp"
 #include "properties/generators/trace_generator.hpp"
+#include "stress/scenarios/crossed_pressure.hpp"
+#include "stress/scenarios/programme.hpp"
 #include "sut/targets/process/interruption.hpp"
 
 namespace jmemcheck::cli {
 namespace {
-
-// Bounds a default run on a target that is far slower than usual.
-constexpr std::chrono::seconds default_time_limit{40};
 
 int usable_cores() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-SearchPlan plan_for(const RunOptions& options, const Target& target) {
-  SearchPlan plan{.jobs = options.jobs.value_or(usable_cores()), .shard = options.shard.value_or(Shard{})};
-  if (options.seconds) {
-    plan.cases = std::numeric_limits<std::int64_t>::max();
-    plan.time = std::chrono::duration<double>(*options.seconds);
-  } else if (options.cases) {
-    plan.cases = *options.cases;
-  } else {
-    plan.cases = target.description().default_cases;
-    plan.time = default_time_limit;
+// The time limit of a default plan bounds the run on a target that is far slower than usual.
+using DefaultPlan = SearchPlan (*)(const TargetDescription&, const Results&);
+
+SearchPlan random_traces(const TargetDescription& target, const Results& results) {
+  return {.make_case = [generator = TraceGenerator(target.traits, results.selection),
+                        seed = results.seed](std::uint64_t number) { return generator.generate(seed, number); },
+          .cases = static_cast<std::uint64_t>(target.default_cases),
+          .time = std::chrono::seconds(40)};
+}
+
+// The scenarios come first, and crossed pressure fills up the rest.
+SearchPlan stress_scenarios(const TargetDescription& target, const Results& results) {
+  const auto programme = std::make_shared<stress::Programme>(target.traits, results.selection, results.seed);
+  const std::uint64_t fixed = programme->cases().size();
+  const stress::CrossedPressure crossed(target.traits, results.selection);
+  return {.make_case =
+              [=, seed = results.seed](std::uint64_t number) {
+                return number < fixed ? programme->cases()[number].trace : crossed.generate(seed, number - fixed);
+              },
+          .cases = fixed + target.default_cases / 2,
+          .time = std::chrono::seconds(200),
+          .measure =
+              [=](std::uint64_t number, const Execution& execution) {
+                return number < fixed ? programme->cases()[number].read(execution) : std::vector<Boundary>{};
+              }};
+}
+
+SearchPlan adjusted(SearchPlan plan, const RunOptions& options) {
+  plan.jobs = options.jobs.value_or(usable_cores());
+  plan.shard = options.shard.value_or(Shard{});
+  if (options.seconds || options.cases) {
+    plan.cases = options.cases.value_or(std::numeric_limits<std::int64_t>::max());
+    plan.time = options.seconds ? std::optional(std::chrono::duration<double>(*options.seconds)) : std::nullopt;
   }
   return plan;
+}
+
+ExitStatus search_targets(const std::string& mode, const RunOptions& options, DefaultPlan default_plan) {
+  if (options.shard && !options.seed) {
+    throw std::invalid_argument("--shard needs --seed, so that all shards split the same run");
+  }
+  std::vector<StoredTrace> corpus = options.corpus ? read_corpus(*options.corpus) : std::vector<StoredTrace>{};
+  std::erase_if(corpus, [shard = options.shard.value_or(Shard{}), n = 0](const StoredTrace&) mutable {
+    return n++ % shard.count != shard.index - 1;
+  });
+  Checking checking(mode, options.check);
+  Results& results = checking.results();
+  results.seed = options.seed ? *options.seed : std::random_device()();
+  results.shard = options.shard;
+  fmt::print("Seed {}\n", results.seed);
+  std::fflush(stdout);
+
+  const auto explore = [&](const Target& target, TargetResult& result, const ProgressLine& line) {
+    Findings stored = run_stored_traces(corpus, target, result);
+    const SearchPlan plan = adjusted(default_plan(target.description(), results), options);
+    const std::uint64_t planned = cases_in_shard(plan, target);
+    Findings findings = search(target, plan, [&](const SearchProgress& progress) {
+      line.show(fmt::format("{}{} cases, {} operations, {} failing: {}", with_commas(progress.cases),
+                            options.seconds ? "" : " of " + with_commas(planned), with_commas(progress.operations),
+                            with_commas(progress.failing_cases), result.name));
+    });
+    if (!options.seconds && plan.time && findings.cases < planned && findings.error.empty() && !interrupted()) {
+      result.remarks.push_back(fmt::format("Stopped after {} s; --cases {} runs all the cases, however long they take.",
+                                           plan.time->count(), plan.cases));
+    }
+    stored.add(std::move(findings));
+    return stored;
+  };
+  return checking.run(explore);
 }
 
 }  // namespace
@@ -51,40 +107,8 @@ Shard parse_shard(std::string_view text) {
   return {static_cast<int>(index), static_cast<int>(count)};
 }
 
-ExitStatus run_command(const RunOptions& options) {
-  if (options.shard && !options.seed) {
-    throw std::invalid_argument("--shard needs --seed, so that all shards split the same run");
-  }
-  std::vector<StoredTrace> corpus = options.corpus ? read_corpus(*options.corpus) : std::vector<StoredTrace>{};
-  std::erase_if(corpus, [shard = options.shard.value_or(Shard{}), n = 0](const StoredTrace&) mutable {
-    return n++ % shard.count != shard.index - 1;
-  });
-  Checking checking("run", options.check);
-  Results& results = checking.results();
-  results.seed = options.seed ? *options.seed : std::random_device()();
-  results.shard = options.shard;
-  fmt::print("Seed {}\n", results.seed);
-  std::fflush(stdout);
+ExitStatus run_command(const RunOptions& options) { return search_targets("run", options, random_traces); }
 
-  const auto explore = [&](const Target& target, TargetResult& result, const ProgressLine& line) {
-    Findings stored = run_stored_traces(corpus, target, result);
-    const TraceGenerator generator(target.description().traits, results.selection);
-    SearchPlan plan = plan_for(options, target);
-    plan.make_case = [&](std::uint64_t case_number) { return generator.generate(results.seed, case_number); };
-    const std::uint64_t planned = cases_in_shard(plan, target);
-    Findings findings = search(target, plan, [&](const SearchProgress& progress) {
-      line.show(fmt::format("{}{} cases, {} operations, {} failing: {}", with_commas(progress.cases),
-                            options.seconds ? "" : " of " + with_commas(planned), with_commas(progress.operations),
-                            with_commas(progress.failing_cases), result.name));
-    });
-    if (!options.seconds && findings.cases < planned && findings.error.empty() && !interrupted()) {
-      result.remarks.push_back(fmt::format("Stopped after {} s; --cases {} runs all the cases, however long they take.",
-                                           default_time_limit.count(), plan.cases));
-    }
-    stored.add(std::move(findings));
-    return stored;
-  };
-  return checking.run(explore);
-}
+ExitStatus stress_command(const RunOptions& options) { return search_targets("stress", options, stress_scenarios); }
 
 }  // namespace jmemcheck::cli

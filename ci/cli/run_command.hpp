@@ -1,4 +1,4 @@
-// jmemcheck run: checks targets with random traces.
+// jmemcheck run and jmemcheck stress: check targets with generated traces.
 #pragma once
 
 #include "ci/cli/checking.hpp"
@@ -26,5 +26,6 @@ struct RunOptions {
 Shard parse_shard(std::string_view text);
 
 ExitStatus run_command(const RunOptions& options);
+ExitStatus stress_command(const RunOptions& options);
 
 }  // namespace jmemcheck::cli

@@ -183,6 +183,19 @@ TEST(HeapRules, TheHeapWorksAgainOnceTheBallastIsReleased) {
   EXPECT_EQ(judge_script(trace, {filled, ok(9, 900000, 89)}).signatures(), "HEAP-05 wrong-value");
 }
 
+TEST(HeapRules, CapacityMayWaverButNotDwindle) {
+  const auto filling = [](std::initializer_list<int> counts) {
+    std::vector<Reply> replies;
+    for (const int links : counts) {
+      replies.push_back(thrown(Outcome::out_of_memory, links));
+      replies.push_back(ok(links, links * 10'000, links * (links + 1)));
+    }
+    return judge_script("set max_heap 1m\nrepeat 6 {\nfill_heap 10000 200\nrelease_ballast\n}", replies).signatures();
+  };
+  EXPECT_EQ(filling({100, 100, 100, 60, 60, 76}), "");
+  EXPECT_EQ(filling({100, 100, 100, 60, 55, 50}), "HEAP-07 shrinking-capacity");
+}
+
 TEST(HeapRules, AHeapThatNeverCollectsAndDiesOfGarbageFailsToReuseIt) {
   EXPECT_EQ(judge_script("set max_heap 1m\nchurn byte[] 1000 3000", {}, Ending::crashed).signatures(), "HEAP-07 crash");
 }

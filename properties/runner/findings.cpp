@@ -7,6 +7,9 @@
 #include "model/oracle/oracle.hpp"
 
 namespace jmemcheck {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Boundary, area, scenario, x_name, x, y_name, limit_bytes, error, message, y, seconds)
+
 namespace {
 
 using nlohmann::json;
@@ -70,6 +73,7 @@ void Findings::add(Findings other) {
   for (const auto& [reason, count] : other.abandoned) {
     abandoned[reason] += count;
   }
+  std::ranges::move(other.boundaries, std::back_inserter(boundaries));
   if (error.empty()) {
     error = std::move(other.error);
   }
@@ -85,14 +89,14 @@ std::string Findings::serialise() const {
     }
   }
   std::string bytes;
-  json::to_cbor(json::array({tally.checks, tally.operations, cases, abandoned, error, sightings}), bytes);
+  json::to_cbor(json::array({tally.checks, tally.operations, cases, abandoned, boundaries, error, sightings}), bytes);
   return bytes;
 }
 
 Findings Findings::deserialise(std::string_view bytes) {
   const json all = json::from_cbor(bytes);
-  Findings findings{{all[0], all[1]}, all[2], {}, all[3], all[4]};
-  for (const auto& [signature, entry] : all[5].items()) {
+  Findings findings{{all[0], all[1]}, all[2], {}, all[3], all[4], all[5]};
+  for (const auto& [signature, entry] : all[6].items()) {
     Sightings& sightings = findings.by_signature[signature];
     sightings.count = entry["count"];
     for (const json& sighting : entry["earliest"]) {

@@ -29,6 +29,22 @@ struct Sightings {
   std::vector<Sighting> earliest;
 };
 
+// Where an area failed in one case: a point in the plot called `scenario`.
+struct Boundary {
+  std::string area;
+  std::string scenario;
+  std::string x_name;
+  double x = 0;
+  std::string y_name;
+  std::int64_t limit_bytes = 0;
+  // The throwable and its message; empty if there was none.
+  std::string error;
+  std::string message;
+  double y = 0;
+  // For the whole case, with the start of its process.
+  double seconds = 0;
+};
+
 struct Findings {
   // Judges one execution and adds what it shows.
   Judgement record(std::uint64_t case_number, const Trace& trace, const TargetTraits& traits,
@@ -45,6 +61,7 @@ struct Findings {
   std::map<std::string, Sightings> by_signature;
   // How many cases were not judged to their end, by reason.
   std::map<std::string, std::uint64_t> abandoned;
+  std::vector<Boundary> boundaries;
   // Why the target could not go on, if so.
   std::string error;
 };

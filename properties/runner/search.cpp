@@ -63,7 +63,8 @@ class Worker {
 
   bool run_batch() {
     throw_if_interrupted();
-    const std::uint64_t size = target_.description().cases_per_batch;
+    const std::uint64_t size = plan_.measure ? 1 : target_.description().cases_per_batch;
+    batch_start_ = Clock::now();
     const std::uint64_t first = board_.next_position.fetch_add(size);
     std::vector<Trace> traces;
     for (std::uint64_t i = 0; i < size && case_at(first + i, plan_.shard, target_) < plan_.cases; ++i) {
@@ -103,6 +104,12 @@ class Worker {
   }
 
   Judgement record(std::uint64_t case_number, const Trace& trace, const Execution& execution) {
+    if (plan_.measure) {
+      for (Boundary& boundary : plan_.measure(case_number, execution)) {
+        boundary.seconds = std::chrono::duration<double>(Clock::now() - batch_start_).count();
+        findings_.boundaries.push_back(std::move(boundary));
+      }
+    }
     const std::uint64_t before = findings_.tally.operations;
     Judgement judgement = findings_.record(case_number, trace, target_.description().traits, execution);
     ++board_.cases;
@@ -116,6 +123,7 @@ class Worker {
   const SearchPlan& plan_;
   Board& board_;
   Clock::time_point start_;
+  Clock::time_point batch_start_;
   Findings findings_;
 };
 

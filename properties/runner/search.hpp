@@ -25,6 +25,8 @@ struct SearchPlan {
   std::optional<std::chrono::duration<double>> time;
   int jobs = 1;
   Shard shard;
+  // If set, each case gets a process of its own, and this says what it measured.
+  std::function<std::vector<Boundary>(std::uint64_t case_number, const Execution&)> measure;
   // Ends the search soon after the first violation for which this holds.
   std::function<bool(const Violation&)> stop_at;
 };

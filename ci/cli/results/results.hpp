@@ -43,6 +43,7 @@ struct TargetResult {
   // For the terminal: what the reader should know beside the verdicts.
   std::vector<std::string> remarks;
   std::vector<RequirementResult> requirements;
+  std::vector<Boundary> boundaries;
   // The listed failures that showed, by signature.
   std::map<std::string, KnownFailure> known;
   // The listed requirements that passed, with the reason of the entry.

@@ -65,6 +65,20 @@ Json requirement_json(const TargetResult& target, const RequirementResult& resul
   return json;
 }
 
+Json boundary_json(const Boundary& boundary) {
+  const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+  return {{"area", boundary.area},
+          {"scenario", boundary.scenario},
+          {"x_name", boundary.x_name},
+          {"x", boundary.x},
+          {"y_name", boundary.y_name},
+          {"y", boundary.y},
+          {"limit_bytes", boundary.limit_bytes},
+          {"error", or_null(boundary.error)},
+          {"message", or_null(boundary.message)},
+          {"seconds", boundary.seconds}};
+}
+
 Json target_json(const TargetResult& target, const OutputFolder& folder) {
   Json json{{"name", target.name},
             {"spec", target.spec},
@@ -80,6 +94,9 @@ Json target_json(const TargetResult& target, const OutputFolder& folder) {
   }
   for (const RequirementResult& result : target.requirements) {
     json["requirements"].push_back(requirement_json(target, result, folder));
+  }
+  for (const Boundary& boundary : target.boundaries) {
+    json["boundaries"].push_back(boundary_json(boundary));
   }
   return json;
 }

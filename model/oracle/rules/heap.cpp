@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 #include "model/oracle/rule_table.hpp"
 #include "model/oracle/rules/allocation.hpp"
 
@@ -56,6 +58,28 @@ struct ChurnRule {
   }
 };
 
+// How many links fitted each time that the heap was filled with the same chunks beside the same amount of live data.
+struct HeapCapacities : AreaState {
+  std::map<std::pair<std::int64_t, std::int64_t>, std::vector<std::int64_t>> links_by_chunk_and_live_bytes;
+};
+
+// A collector that resizes its spaces may hold a quarter less from one time to the next, but not a third less three
+// times running than in each of its first three. With few links, one more or less would say too much.
+void judge_capacity_trend(Judge& judge, std::span<const std::int64_t> links) {
+  constexpr std::size_t window = 3;
+  constexpr std::int64_t least_links = 16;
+  if (links.size() < 2 * window || std::ranges::min(links.first(window)) < least_links) {
+    return;
+  }
+  const std::int64_t at_first = std::ranges::min(links.first(window));
+  const std::int64_t lately = std::ranges::max(links.last(window));
+  judge.check("HEAP-07");
+  if (3 * lately < 2 * at_first) {
+    judge.report({"HEAP-07", "shrinking-capacity", "the heap holds less and less each time that it is filled",
+                  fmt::format("about {} links, as at first", at_first), fmt::format("at most {} links", lately)});
+  }
+}
+
 struct FillHeapRule {
   using Op = op::FillHeap;
   static Footprint each(const Op& op, const State& state) {
@@ -69,13 +93,21 @@ struct FillHeapRule {
 
   static bool judge(Op op, Judge& judge) {
     State& state = judge.state();
-    const Footprint wanted = state.live_footprint() + each(op, state) * op.count.value;
+    const Footprint live = state.live_footprint();
+    const Footprint wanted = live + each(op, state) * op.count.value;
     op.count.value = take_progress(judge, op.count.value);
     apply(op, state);
     if (judge.seen().outcome == Outcome::out_of_memory) {
       state.note_refusal(each(op, state));
       judge_exhaustion_message(judge, op.chunk_bytes.value);
       judge_exhaustion(judge, each(op, state));
+      // In a heap that was nearly full already, what fits is chance.
+      if (live.most_bytes <= state.assured_bytes() / 4) {
+        auto& links =
+            state.area<HeapCapacities>().links_by_chunk_and_live_bytes[{op.chunk_bytes.value, live.most_bytes}];
+        links.push_back(op.count.value);
+        judge_capacity_trend(judge, links);
+      }
     }
     if (wanted.least_bytes > state.heap_ceiling_bytes()) {
       judge_heap_limit(judge, state.live_footprint());

@@ -1,0 +1,177 @@
+// The heap and array lengths at their limits.
+
+#include "stress/scenarios/programme.hpp"
+
+namespace jmemcheck::stress {
+namespace {
+
+constexpr const char* area = "Heap and collection";
+
+// A link and its chunk, with the headers that HotSpot has by default.
+double nominal_bytes(std::int64_t chunk_bytes) {
+  const std::int64_t padded = (chunk_bytes + 7) / 8 * 8;
+  return static_cast<double>(24 + (chunk_bytes == 0 ? 0 : 16 + padded));
+}
+
+std::string turn_over(std::int64_t heap_bytes, std::int64_t chunk_bytes) {
+  return fmt::format("churn byte[] {} {}\n", chunk_bytes, 3 * heap_bytes / chunk_bytes);
+}
+
+// From bare links to objects of several regions. The middle sizes lie just above the thresholds of common collectors.
+void sweep_object_size(Programme& programme) {
+  const std::int64_t heap = programme.usual_heap_bytes();
+  for (const std::int64_t chunk : {4 * mib + 96, mib + 24, 530'000L, 270'000L, 64 * kib, 16 * kib, kib, 104L, 0L}) {
+    const auto reading = [&](const char* title, std::size_t record) {
+      const double bytes = nominal_bytes(chunk);
+      return Reading{{area, title, "object size (bytes)", bytes, "live share of the limit (%)", heap},
+                     record,
+                     100 * bytes / static_cast<double>(heap)};
+    };
+    // Some collectors take minutes to give up on a heap of tiny objects, so those fill it only once.
+    const std::string round = fill_heap(programme.traits, heap, chunk) + "release_ballast\n";
+    programme.add(Programme::heap_of(heap) + round + (chunk >= kib ? round : "") + turn_over(heap, 4 * kib),
+                  chunk >= kib ? std::vector{reading("Usable heap", 0), reading("Usable heap after release", 2)}
+                               : std::vector{reading("Usable heap", 0)});
+  }
+}
+
+void sweep_limit(Programme& programme) {
+  constexpr std::int64_t chunk = 8 * kib;
+  for (std::int64_t heap = programme.traits.least_heap_bytes; heap <= 256 * mib; heap *= 2) {
+    programme.add(fmt::format("set max_heap {}\nset initial_heap {}\n{}release_ballast\n", heap,
+                              programme.traits.least_heap_bytes, fill_heap(programme.traits, heap, chunk)),
+                  {{{area, "Heap capacity", "limit (bytes)", static_cast<double>(heap), "live (bytes)", heap},
+                    0,
+                    nominal_bytes(chunk)}});
+  }
+}
+
+// Garbage of several sizes beside live data, from a level that must work to one that need not.
+void churn_beside_live_data(Programme& programme) {
+  const std::int64_t heap = programme.usual_heap_bytes();
+  for (const std::int64_t percent : {20, 50, 80}) {
+    const std::int64_t chunk = programme.dice.between(kib, 16 * kib);
+    std::string steps = fmt::format("fill_heap {} {}\n", chunk, heap * percent / 100 / chunk);
+    for (const std::int64_t garbage : {256L, 16 * kib, 2 * mib}) {
+      steps += turn_over(heap / 2, garbage);
+    }
+    programme.add(Programme::heap_of(heap) + steps + "release_ballast\n");
+  }
+}
+
+// A leak on the way to failure shows as capacity that shrinks.
+void exhaust_again_and_again(Programme& programme) {
+  const std::int64_t heap = std::max(4 * mib, programme.traits.least_heap_bytes);
+  const std::size_t rounds = programme.is_nimble() ? 200 : 16;
+  const std::int64_t small = heap / 1024;
+  for (const std::int64_t chunk : {small, heap / 24}) {
+    const std::string round = fill_heap(programme.traits, heap, chunk) + "release_ballast\n";
+    std::vector<Reading> readings;
+    for (std::size_t n = 0; chunk == small && n < 16; ++n) {
+      readings.push_back({{area, "Heap capacity over repeated exhaustion", "round", static_cast<double>(n + 1),
+                           "live share of the limit (%)", heap},
+                          2 * n,
+                          100 * nominal_bytes(chunk) / static_cast<double>(heap)});
+    }
+    programme.add(fmt::format("{}repeat {} {{\n{}}}\n", Programme::heap_of(heap), rounds, round), std::move(readings));
+  }
+}
+
+// Each way in which a request can be refused or fail half way, many times, between two measures of capacity.
+void repeat_refusals(Programme& programme) {
+  const std::int64_t heap = std::max(4 * mib, programme.traits.least_heap_bytes);
+  const std::string measure =
+      fmt::format("repeat 3 {{\n{}release_ballast\n}}\n", fill_heap(programme.traits, heap, heap / 512));
+  const auto add = [&](std::int64_t times, const std::string& refused) {
+    programme.add(fmt::format("{}class Plain fields long Object\nnew s0 Plain\n{}repeat {} {{\n{}\n}}\n{}",
+                              Programme::heap_of(heap), measure, times, refused, measure));
+  };
+  const std::int64_t costly_times = programme.is_nimble() ? 500 : 12;
+  add(100'000, "new_array s1 long[] -1\nnew_multi_array s1 int[][][] 40 3 -1");
+  add(100'000, "clone s1 s0");
+  add(costly_times, fmt::format("new_array s1 byte[] {}\ndrop s1", 2 * heap + 8 * programme.traits.heap_granule_bytes));
+  add(costly_times, fmt::format("new_multi_array s1 byte[][] 64 {}\ndrop s1", heap / 16));
+}
+
+// Around every power of two from where the heap ends to the greatest int, cold and after warm-up on valid lengths.
+void sweep_array_length(Programme& programme) {
+  const std::int64_t heap = programme.traits.least_heap_bytes;
+  for (const std::string type : {"boolean[]", "char[]", "int[]", "long[]", "Object[]"}) {
+    std::string steps;
+    const auto request = [&](std::int64_t length) {
+      steps += fmt::format("new_array s0 {} {}\ninspect s0 1\ndrop s0\n", type, length);
+    };
+    for (int power = 28; power < 31; ++power) {
+      request((std::int64_t{1} << power) - 1);
+      request((std::int64_t{1} << power) + 1);
+    }
+    for (const std::int64_t length : {int_max - 8, int_max - 2, int_max - 1, int_max, int_min, -1, 0}) {
+      request(length);
+    }
+    steps +=
+        fmt::format("new_multi_array s0 {0}[] 0 -1\nnew_multi_array s0 {0}[] 0 {1}\ninspect s0 1\n", type, int_max);
+    const std::string warm_up = fmt::format("repeat {0} {{\nnew_array s0 {1} 5\nnew_multi_array s0 {1}[] 2 1\n}}\n",
+                                            programme.traits.hot_rounds, type);
+    programme.add(Programme::heap_of(heap) + steps + warm_up + steps);
+  }
+}
+
+// Compiled code and intrinsics zero, copy and record stores in their own ways.
+void mutate_from_hot_code(Programme& programme) {
+  for (const int length : {3, 70}) {
+    programme.add(fmt::format(R"({0}class Node cloneable fields Object long byte Object
+new_array s0 Object[] {1}
+new s5 Node
+collect_full
+repeat 40 {{
+  repeat 1000 {{
+    new s1 Node
+    inspect s1 1
+    put_field s1 Node.f1 -1
+    put_field_ref s5 Node.f3 s1
+    new_array s2 Object[] {1}
+    put_element_ref s2 2 s1
+    clone s3 s2
+    array_copy s3 0 s0 0 {1}
+    clone s4 s5
+    new_array s1 long[] {1}
+    inspect s1 1
+    fill_array s1 long 0 {1} -1
+  }}
+  drop s2
+  drop s3
+  collect_young
+  inspect s0 4
+  inspect s4 4
+  inspect s5 4
+}}
+)",
+                              Programme::heap_of(std::max(4 * mib, programme.traits.least_heap_bytes)), length));
+  }
+}
+
+void collect_a_million_links(Programme& programme) {
+  programme.add(Programme::heap_of(std::max(160 * mib, programme.traits.least_heap_bytes)) + R"(class Node fields Object
+grow_list s0 Node.f0 1000000
+collect_young
+collect_full
+follow s1 s0 Node.f0 2000000
+)");
+}
+
+}  // namespace
+
+std::vector<Scenario> heap_scenarios() {
+  return {
+      {sweep_limit, {"HEAP-06", "HEAP-14"}},
+      {exhaust_again_and_again, {"HEAP-06", "HEAP-07"}},
+      {repeat_refusals, {"HEAP-07", "ARR-01", "OBJ-10"}},
+      {sweep_array_length, {"ARR-01", "ARR-02", "ARR-03", "HEAP-09"}},
+      {mutate_from_hot_code, {"OBJ-01", "OBJ-09", "HEAP-04"}},
+      {collect_a_million_links, {"HEAP-02"}},
+      {churn_beside_live_data, {"HEAP-07"}},
+      {sweep_object_size, {"HEAP-06", "HEAP-07", "HEAP-14"}},
+  };
+}
+
+}  // namespace jmemcheck::stress
