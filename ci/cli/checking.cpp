@@ -100,6 +100,13 @@ void Checking::check(const Target& target, TargetResult& result, const Explore& 
   for (const auto& [reason, count] : findings.abandoned) {
     result.remarks.push_back(fmt::format("Not judged to the end, in {} of the cases: {}.", with_commas(count), reason));
   }
+  for (const auto& [signature, sightings] : findings.by_signature) {
+    const Violation& violation = sightings.earliest.front().violation;
+    if (violation.ends_case && std::ranges::count(results_.selection, violation.requirement) == 0) {
+      result.remarks.push_back(fmt::format("{} of the cases ended early on a failure of {}, which is not selected.",
+                                           with_commas(sightings.count), violation.requirement.id()));
+    }
+  }
   result.requirements =
       assess(findings, target.description().traits, results_.selection, [&](const Sighting& sighting) {
         progress.show(fmt::format("{}: shrinking a failure of {}", result.name, sighting.violation.requirement.id()));

@@ -66,8 +66,10 @@ class CommandLine {
         ->allow_extra_args(false)
         ->default_str("native");
     command->add_option("--only", options.only, "The requirements to check, such as 'HEAP-*,ARR-01'");
-    const std::map<std::string, Profile> profiles{
-        {"jvms", Profile::jvms}, {"production", Profile::production}, {"hotspot", Profile::hotspot}};
+    std::map<std::string, Profile> profiles;
+    for (const auto& [name, profile] : named_profiles) {
+      profiles.emplace(name, profile);
+    }
     command
         ->add_option_function<std::string>(
             "--profile", [&options, profiles](const std::string& name) { options.profile = profiles.at(name); },

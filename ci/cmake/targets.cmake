@@ -12,6 +12,14 @@ set(JMEMCHECK_DATA_DIR "${PROJECT_BINARY_DIR}/share/jmemcheck")
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
   $<$<BOOL:${JMEMCHECK_WERROR}>:-Werror>)
 
+# Library headers cost more to compile than most of our files do, so files are compiled several at a time. Names in the
+# anonymous namespaces of one target must therefore differ.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+
+# The programs do not name the folder in which they were built.
+add_compile_options("-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
+
 # Sets `result` to the C++ sources in the given folders and below, tests left out.
 function(jmemcheck_sources result)
   list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
@@ -30,8 +38,6 @@ function(jmemcheck_library name)
 endfunction()
 
 # jmemcheck_tests(NAME FOLDER folder LIBRARIES library...)
-# The files of one test program are compiled as a single unit, because the test frameworks' headers cost
-# more than most files do. Names in their anonymous namespaces must therefore differ.
 function(jmemcheck_tests name)
   if(NOT JMEMCHECK_TESTS)
     return()
@@ -39,9 +45,9 @@ function(jmemcheck_tests name)
   cmake_parse_arguments(arg "" "FOLDER" "LIBRARIES" ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS "${arg_FOLDER}/*.cpp")
   add_executable(${name} ${sources})
-  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+  set_target_properties(${name} PROPERTIES UNITY_BUILD_BATCH_SIZE 0
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
-  target_compile_options(${name} PRIVATE -O1)
+  target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock_main)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES LABELS ${name} TIMEOUT 300)
 endfunction()

@@ -6,7 +6,8 @@ add_executable(jmemcheck::jmemcheck ALIAS jmemcheck)
 
 # The folders are fixed, because the program finds its parts relative to itself.
 set_target_properties(jmem PROPERTIES EXPORT_NAME runtime)
-install(TARGETS jmemcheck jmem EXPORT jmemcheck
+set_target_properties(jmemcheck_plugin PROPERTIES EXPORT_NAME plugin)
+install(TARGETS jmemcheck jmem jmemcheck_plugin EXPORT jmemcheck
   RUNTIME DESTINATION bin ARCHIVE DESTINATION lib INCLUDES DESTINATION include)
 install(TARGETS planted_faults boehm_plugin semispace_plugin LIBRARY DESTINATION lib/jmemcheck)
 install(DIRECTORY sut/targets/plugin/include/jmemcheck DESTINATION include)

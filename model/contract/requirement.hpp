@@ -36,7 +36,7 @@ class Requirement {
     for (std::size_t i = 0; i < prefixes.size(); ++i) {
       const std::size_t dash = prefixes[i].size();
       if (id.size() == dash + 3 && id.starts_with(prefixes[i]) && id[dash] == '-') {
-        const auto number = static_cast<std::size_t>((id[dash + 1] - '0') * 10 + (id[dash + 2] - '0'));
+        const std::size_t number = (id[dash + 1] - '0') * 10 + (id[dash + 2] - '0');
         if (number < ids_per_prefix) {
           return static_cast<std::uint16_t>(i * ids_per_prefix + number);
         }

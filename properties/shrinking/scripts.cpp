@@ -111,7 +111,7 @@ Candidate remove_unreachable_classes(const Trace& trace, std::size_t /*number*/)
   return if_sound(std::move(candidate), trace);
 }
 
-Candidate remove_class(const Trace& trace, std::size_t number) {
+Candidate remove_scripted_class(const Trace& trace, std::size_t number) {
   Trace candidate = trace;
   erase_class(candidate, static_cast<int>(trace.scripted.size() - 1 - number));
   return if_sound(std::move(candidate), trace);
@@ -192,13 +192,13 @@ std::vector<Simplification> script_simplifications() {
   return {{three_per_operation, replace_by_use},
           {three_per_operation, race_for_one_use},
           {[](const Trace& trace) { return trace.scripted.empty() ? 0 : 1; }, remove_unreachable_classes},
-          {class_count, remove_class},
+          {class_count, remove_scripted_class},
           for_each_class(ScriptedClass::max_steps, remove_initialiser_step),
           for_each_class(ScriptedClass::max_steps, remove_constructor_step),
           for_each_class(ScriptedClass::max_interfaces, remove_interface),
           for_each_class(1, remove_superclass),
           for_each_class(flags.size(), clear_flag),
-          {class_count, remove_class}};
+          {class_count, remove_scripted_class}};
 }
 
 }  // namespace jmemcheck::shrinking

@@ -44,7 +44,9 @@ Pressure draw_pressure(Settings& settings, const TargetTraits& traits, generator
       return {fmt::format("fill_direct {} 80 1\n", capacity), "release_direct\n"};
     }
     case 4:
-      return {fmt::format("recurse {} 4 0 0 1 {} {{\n", settings.get(Setting::stack_size).value_or(mib) / 8, dice.size_up_to(400)), "}\n"};
+      return {fmt::format("recurse {} 4 0 0 1 {} {{\n", settings.get(Setting::stack_size).value_or(mib) / 8,
+                          dice.size_up_to(400)),
+              "}\n"};
     default:
       return {fmt::format("with_company 2 {} 1000000 {{\n", dice.between(8, 200)), "}\n"};
   }
@@ -65,7 +67,8 @@ Trace CrossedPressure::generate(std::uint64_t seed, std::uint64_t case_number) c
   const Pressure pressure = draw_pressure(declared.settings, traits_, dice);
   const std::string header = format_trace(declared);
   // The operations run first under pressure, so that they fail half way, and then again, when they must work.
-  const std::string statements = header.substr(header.find('\n')) + pressure.before + operations + pressure.after + operations;
+  const std::string statements =
+      header.substr(header.find('\n')) + pressure.before + operations + pressure.after + operations;
   try {
     return trace_for(traits_, statements).value_or(plain);
   } catch (const TraceError&) {

@@ -5,7 +5,7 @@
 namespace jmemcheck::stress {
 namespace {
 
-constexpr const char* area = "Heap and collection";
+constexpr const char* heap_area = "Heap and collection";
 
 // A link and its chunk, with the headers that HotSpot has by default.
 double nominal_bytes(std::int64_t chunk_bytes) {
@@ -23,7 +23,7 @@ void sweep_object_size(Programme& programme) {
   for (const std::int64_t chunk : {4 * mib + 96, mib + 24, 530'000L, 270'000L, 64 * kib, 16 * kib, kib, 104L, 0L}) {
     const auto reading = [&](const char* title, std::size_t record) {
       const double bytes = nominal_bytes(chunk);
-      return Reading{{area, title, "object size (bytes)", bytes, "live share of the limit (%)", heap},
+      return Reading{{heap_area, title, "object size (bytes)", bytes, "live share of the limit (%)", heap},
                      record,
                      100 * bytes / static_cast<double>(heap)};
     };
@@ -40,7 +40,7 @@ void sweep_limit(Programme& programme) {
   for (std::int64_t heap = programme.traits.least_heap_bytes; heap <= 256 * mib; heap *= 2) {
     programme.add(fmt::format("set max_heap {}\nset initial_heap {}\n{}release_ballast\n", heap,
                               programme.traits.least_heap_bytes, fill_heap(programme.traits, heap, chunk)),
-                  {{{area, "Heap capacity", "limit (bytes)", static_cast<double>(heap), "live (bytes)", heap},
+                  {{{heap_area, "Heap capacity", "limit (bytes)", static_cast<double>(heap), "live (bytes)", heap},
                     0,
                     nominal_bytes(chunk)}});
   }
@@ -68,7 +68,7 @@ void exhaust_again_and_again(Programme& programme) {
     const std::string round = fill_heap(programme.traits, heap, chunk) + "release_ballast\n";
     std::vector<Reading> readings;
     for (std::size_t n = 0; chunk == small && n < 16; ++n) {
-      readings.push_back({{area, "Heap capacity over repeated exhaustion", "round", static_cast<double>(n + 1),
+      readings.push_back({{heap_area, "Heap capacity over repeated exhaustion", "round", static_cast<double>(n + 1),
                            "live share of the limit (%)", heap},
                           2 * n,
                           100 * nominal_bytes(chunk) / static_cast<double>(heap)});

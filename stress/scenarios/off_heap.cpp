@@ -34,8 +34,8 @@ void sweep_class_space(Programme& programme) {
   for (const std::int64_t limit : {16 * mib, 32 * mib, 64 * mib}) {
     programme.add(fmt::format("{}set class_space {}\nrepeat 2 {{\nfill_metadata 8192 0 4096 64\nrelease_metadata\n}}\n",
                               Programme::heap_of(programme.usual_heap_bytes()), limit),
-                  {{{method_area, "Classes of 4,096 inherited methods", "class space (bytes)", static_cast<double>(limit),
-                     "classes", limit}}});
+                  {{{method_area, "Classes of 4,096 inherited methods", "class space (bytes)",
+                     static_cast<double>(limit), "classes", limit}}});
   }
 }
 
@@ -56,7 +56,8 @@ void turn_metadata_over(Programme& programme) {
   const std::int64_t count = 3 * limit / 8 / constants;
   programme.add(fmt::format("{}churn_loaders {} {}\n", metadata_of(programme, limit), count, constants));
   for (int reason = 0; reason < op::RejectDefinitions::reason_count; ++reason) {
-    programme.add(fmt::format("{}reject_definitions {} {} {}\n", metadata_of(programme, limit), count, constants, reason));
+    programme.add(
+        fmt::format("{}reject_definitions {} {} {}\n", metadata_of(programme, limit), count, constants, reason));
   }
 }
 
@@ -70,8 +71,10 @@ void sweep_direct_limit(Programme& programme) {
   for (const std::int64_t limit : {mib, 8 * mib, 64 * mib}) {
     programme.add(fmt::format("{}repeat 2 {{\nfill_direct {} {} 1\nfill_direct 1 2 2\nrelease_direct\n}}\n",
                               direct_memory_of(programme, limit), capacity, limit / capacity * 5 / 4),
-                  {{{"Direct memory", "Direct memory capacity", "limit (bytes)", static_cast<double>(limit), "held (bytes)", limit},
-                    0, capacity}});
+                  {{{"Direct memory", "Direct memory capacity", "limit (bytes)", static_cast<double>(limit),
+                     "held (bytes)", limit},
+                    0,
+                    capacity}});
   }
 }
 
@@ -81,7 +84,8 @@ void turn_direct_memory_over(Programme& programme) {
   for (const std::int64_t least : {kib, 64 * kib, mib}) {
     const std::int64_t capacity = programme.dice.between(least, 2 * least);
     const std::string steps = fmt::format(
-        "churn_direct {} {}\nrepeat {} {{\nallocate_direct s0 {}\nallocate_direct s0 -1\n}}\nfill_direct 65536 160 3\nrelease_direct\n",
+        "churn_direct {} {}\nrepeat {} {{\nallocate_direct s0 {}\nallocate_direct s0 -1\n}}\nfill_direct 65536 160 "
+        "3\nrelease_direct\n",
         capacity, 8 * limit / capacity, programme.is_nimble() ? 200 : 2, limit + 1);
     programme.add(direct_memory_of(programme, limit) + steps);
     programme.add_in_company(direct_memory_of(programme, limit), steps);

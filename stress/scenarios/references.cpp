@@ -19,7 +19,8 @@ void outgrow_the_heap_softly(Programme& programme) {
 
 void abandon_in_bulk(Programme& programme) {
   for (const int ageing : {0, 16}) {
-    programme.add(fmt::format("{}abandon_weakly 50000 16 {}\n", Programme::heap_of(programme.usual_heap_bytes()), ageing));
+    programme.add(
+        fmt::format("{}abandon_weakly 50000 16 {}\n", Programme::heap_of(programme.usual_heap_bytes()), ageing));
   }
 }
 

@@ -5,7 +5,7 @@
 namespace jmemcheck::stress {
 namespace {
 
-constexpr const char* area = "JVM stack and frames";
+constexpr const char* stack_area = "JVM stack and frames";
 
 struct Recursion {
   std::int64_t locals = 0;
@@ -27,7 +27,7 @@ std::string stack_of(const Programme& programme, std::int64_t stack_bytes) {
 }
 
 Reading depth(const char* title, const char* x_name, std::int64_t x, std::int64_t stack_bytes, std::size_t record) {
-  return {{area, title, x_name, static_cast<double>(x), "frames", stack_bytes, "StackOverflowError"}, record};
+  return {{stack_area, title, x_name, static_cast<double>(x), "frames", stack_bytes, "StackOverflowError"}, record};
 }
 
 void sweep_stack_size(Programme& programme) {
@@ -86,9 +86,10 @@ void sweep_thread_count(Programme& programme) {
   const std::int64_t stack_bytes = (16 * mib + granule - 1) / granule * granule;
   for (const std::int64_t stacks : {4, 8, 16}) {
     const std::int64_t limit = stacks * stack_bytes;
-    programme.add(fmt::format("{0}set max_thread_stacks {1}\nrepeat 4 {{\nhold_threads {2} {3}\ncycle_threads 200 {3}\n}}\n",
-                              Programme::heap_of(programme.usual_heap_bytes()), limit, 4 * stacks, stack_bytes),
-                  {{{area, "Thread count", "room, in stacks", static_cast<double>(stacks), "threads", limit}}});
+    programme.add(
+        fmt::format("{0}set max_thread_stacks {1}\nrepeat 4 {{\nhold_threads {2} {3}\ncycle_threads 200 {3}\n}}\n",
+                    Programme::heap_of(programme.usual_heap_bytes()), limit, 4 * stacks, stack_bytes),
+        {{{stack_area, "Thread count", "room, in stacks", static_cast<double>(stacks), "threads", limit}}});
   }
 }
 

@@ -20,12 +20,14 @@ constexpr std::int64_t least_bytes = 8;
 }  // namespace
 
 std::string fill_heap(const TargetTraits& traits, std::int64_t heap_bytes, std::int64_t chunk_bytes) {
-  return fmt::format("fill_heap {} {}\n", chunk_bytes, past(heap_bytes, traits) / std::max(chunk_bytes, least_bytes) + 1);
+  return fmt::format("fill_heap {} {}\n", chunk_bytes,
+                     past(heap_bytes, traits) / std::max(chunk_bytes, least_bytes) + 1);
 }
 
 std::string fill_metadata(const TargetTraits& traits, std::int64_t limit_bytes, std::int64_t per_loader) {
   constexpr std::int64_t constants = 512;
-  return fmt::format("fill_metadata {} {} 0 {}\n", past(limit_bytes, traits) / least_bytes / constants, constants, per_loader);
+  return fmt::format("fill_metadata {} {} 0 {}\n", past(limit_bytes, traits) / least_bytes / constants, constants,
+                     per_loader);
 }
 
 Setting metadata_setting(const TargetTraits& traits) {

@@ -1,4 +1,5 @@
 jmemcheck_library(jmemcheck_process FOLDERS process PUBLIC jmemcheck_contract PRIVATE fmt::fmt)
+set_target_properties(jmemcheck_process PROPERTIES POSITION_INDEPENDENT_CODE ON)
 jmemcheck_tests(process_tests FOLDER process/tests LIBRARIES jmemcheck_process)
 add_subdirectory(jvm)
 add_subdirectory(plugin)

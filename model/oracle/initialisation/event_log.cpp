@@ -7,7 +7,7 @@
 namespace jmemcheck::model {
 namespace {
 
-std::string describe(Caught caught) {
+std::string describe_caught(Caught caught) {
   constexpr std::array<std::string_view, static_cast<int>(ThrowableKind::other)> names{"the script's RuntimeException",
                                                                                        "the script's checked exception",
                                                                                        "the script's plain Throwable",
@@ -47,9 +47,9 @@ std::string describe(std::optional<Event> event) {
     case EventKind::use_completed:
       return fmt::format("the use of {} gave {}", type, event->value);
     case EventKind::throwing:
-      return "a script went to throw " + describe(Caught::decode(event->value));
+      return "a script went to throw " + describe_caught(Caught::decode(event->value));
     case EventKind::caught:
-      return describe(Caught::decode(event->value)) + " was caught";
+      return describe_caught(Caught::decode(event->value)) + " was caught";
     case EventKind::arrived:
       return "the thread arrived";
   }

@@ -7,9 +7,6 @@
 namespace jmemcheck::model {
 namespace {
 
-constexpr Requirement only_once = "INIT-04";
-constexpr Requirement failure_is_final = "INIT-06";
-
 class NoRivals final : public Rivals {
   std::optional<ClassState> wait_for(int /*type*/, int /*thread*/, std::size_t /*resumed_at*/) override { return {}; }
   void finished(int /*type*/, std::size_t /*position*/) override {}

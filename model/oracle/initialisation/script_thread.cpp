@@ -8,9 +8,7 @@ namespace {
 constexpr Requirement defaults_and_constants = "INIT-01";
 constexpr Requirement active_use_only = "INIT-02";
 constexpr Requirement supertypes_first = "INIT-03";
-constexpr Requirement only_once = "INIT-04";
 constexpr Requirement wrapping = "INIT-05";
-constexpr Requirement failure_is_final = "INIT-06";
 constexpr Requirement new_initialises = "OBJ-03";
 constexpr Requirement no_abstract_instances = "OBJ-04";
 constexpr Requirement constructor_order = "OBJ-05";

@@ -7,6 +7,9 @@
 
 namespace jmemcheck::model {
 
+inline constexpr Requirement only_once = "INIT-04";
+inline constexpr Requirement failure_is_final = "INIT-06";
+
 enum class ClassStatus : std::uint8_t { uninitialised, being_initialised, initialised, erroneous };
 
 struct ClassState {

@@ -15,7 +15,6 @@ namespace {
 // HotSpot's interpreters take 8 to 17 bytes for a local and 80 to 440 for the rest of a frame.
 constexpr std::int64_t least_local_bytes = 4;
 constexpr std::int64_t most_local_bytes = 24;
-constexpr std::int64_t most_frame_bytes = kib;
 // By so much the frames below two recursions may differ.
 constexpr std::int64_t base_tolerance_bytes = 4 * kib;
 // More than the Java frames that a trip through a native method has on the way.

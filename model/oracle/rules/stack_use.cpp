@@ -9,7 +9,6 @@ namespace jmemcheck::model {
 namespace {
 
 // No VM that has been measured takes more.
-constexpr std::int64_t most_frame_bytes = kib;
 constexpr std::int64_t most_value_bytes = 32;
 constexpr std::int64_t most_native_frame_bytes = 16 * kib;
 constexpr std::int64_t least_default_stack_bytes = 256 * kib;

@@ -5,6 +5,9 @@
 
 namespace jmemcheck::model {
 
+// What a frame takes beside its values. No VM that has been measured takes more.
+inline constexpr std::int64_t most_frame_bytes = kib;
+
 // Whether the operation and those that enclose it may have used up the stack, so that a StackOverflowError is in order.
 bool stack_may_be_full(const Judge& judge, const Operation& operation);
 

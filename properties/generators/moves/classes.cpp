@@ -13,8 +13,6 @@
 namespace jmemcheck::generators {
 namespace {
 
-const model::MethodArea& area_of(const TraceBuilder& builder) { return builder.state().area<model::MethodArea>(); }
-
 template <class Find>
 std::optional<Slot> slot_where(TraceBuilder& builder, Find find) {
   const std::int64_t first = builder.any_slot().index;
@@ -53,7 +51,7 @@ void resolve(TraceBuilder& builder, Slot to, Slot type, op::ClassName name) {
   builder.emit(op::Resolve{to, type, name, {builder.dice.below(op::Resolve::use_count)}});
 }
 
-void collect(TraceBuilder& builder) {
+void collect_to_unload(TraceBuilder& builder) {
   builder.dice.one_in(3) ? builder.emit(op::CollectYoung{}) : builder.emit(op::CollectFull{});
 }
 
@@ -148,7 +146,7 @@ void resolve_over_time(TraceBuilder& builder) {
     builder.emit(op::DefineClass{found, loader, name, any_seed(dice)});
   }
   if (dice.one_in(8)) {
-    collect(builder);
+    collect_to_unload(builder);
   }
   resolve(builder, found, user, name);
   builder.emit(op::Resolve{found, user, name, {op::Resolve::static_method}});
@@ -167,7 +165,7 @@ void survive_collections(TraceBuilder& builder) {
   builder.emit(op::DefineClass{type, holder, name, any_seed(dice)});
   builder.emit(op::WatchClass{watch, type});
   if (dice.one_in(3)) {
-    collect(builder);
+    collect_to_unload(builder);
   }
   builder.emit(op::New{kept, builder.any_class()});
   builder.emit(op::PutStaticRef{type, kept});
@@ -183,7 +181,7 @@ void survive_collections(TraceBuilder& builder) {
     builder.emit(op::NewLoader{holder, holder});
   }
   builder.emit(op::Drop{type});
-  collect(builder);
+  collect_to_unload(builder);
   builder.emit(op::IsLoaded{watch});
 
   if (how <= array) {

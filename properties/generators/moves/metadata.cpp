@@ -13,8 +13,6 @@ namespace {
 // The least that a long constant takes in any VM.
 constexpr std::int64_t constant_bytes = 8;
 
-const model::MethodArea& area_of(const TraceBuilder& builder) { return builder.state().area<model::MethodArea>(); }
-
 // Large classes are the quickest way through a limit. One takes a small part of it even so.
 std::int64_t any_constants(Dice& dice, std::int64_t limit_bytes) {
   const std::int64_t most = std::min(op::Constants::info.max, limit_bytes / 1536);

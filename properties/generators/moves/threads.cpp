@@ -5,6 +5,7 @@
 #include "model/contract/operations/monitors.hpp"
 #include "model/contract/operations/objects.hpp"
 #include "properties/generators/move.hpp"
+#include "properties/generators/moves/collection.hpp"
 #include "properties/generators/moves/mutation.hpp"
 
 namespace jmemcheck::generators {
@@ -17,10 +18,6 @@ void mutate_up_to(TraceBuilder& builder, std::int64_t most_steps) {
 }
 
 // Mostly young, which is what finds a missed barrier.
-void collect(TraceBuilder& builder) {
-  builder.dice.one_in(3) ? builder.emit(op::CollectFull{}) : builder.emit(op::CollectYoung{});
-}
-
 Count any_seed(TraceBuilder& builder) { return {builder.dice.below(int_max)}; }
 
 // Garbage of up to half the heap, in at most a few thousand objects.

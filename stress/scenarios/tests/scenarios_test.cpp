@@ -24,7 +24,8 @@ TEST(Programme, LeavesOutWhatTheTargetCannotDo) {
 
 TEST(StressCase, ReadsThePointsThatTheCaseReached) {
   const StressCase stress_case{{}, {{{.x = 1}, 1, 0.5}, {{.x = 2}, 2}}};
-  const std::vector<Word> stream{RecordHeader{}.encode(), RecordHeader{Outcome::out_of_memory, true, 1, 1}.encode(), 7, 'm'};
+  const std::vector<Word> stream{RecordHeader{}.encode(), RecordHeader{Outcome::out_of_memory, true, 1, 1}.encode(), 7,
+                                 'm'};
   const std::vector<Boundary> points = stress_case.read({stream, Ending::crashed});
   ASSERT_EQ(points.size(), 1);
   EXPECT_EQ(points[0].y, 3.5);

@@ -84,8 +84,9 @@ class Inspector {
     for (std::int32_t runs = 0, end = 0; runs < op::Inspect::max_runs && end < length; ++runs) {
       const std::int32_t start = end;
       const Ref element = memory_.get_element_ref(array, start);
-      while (++end < length && memory_.get_element_ref(array, end) == element) {
-      }
+      do {
+        ++end;
+      } while (end < length && memory_.get_element_ref(array, end) == element);
       machine_.out.value(end - start);
       observe(element);
     }

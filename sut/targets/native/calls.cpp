@@ -52,7 +52,7 @@ class CallClasses : public in_process::MachineArea {
 
 class Chain {
  public:
-  Chain(const op::Call& op, Body body, FrameMachine& machine)
+  Chain(const op::Call& op, Body body, NativeMachine& machine)
       : op_(op), body_(body), machine_(machine), classes_(machine.area<CallClasses>()), plans_(plan_call(op)) {}
 
   Error run() {
@@ -238,7 +238,7 @@ class Chain {
 
   const op::Call& op_;
   Body body_;
-  FrameMachine& machine_;
+  NativeMachine& machine_;
   CallClasses& classes_;
   const std::vector<FramePlan> plans_;
   std::vector<jmem::Method> methods_;
@@ -249,6 +249,6 @@ class Chain {
 
 }  // namespace
 
-void execute(const op::Call& op, Body body, FrameMachine& machine) { finish(machine, Chain(op, body, machine).run()); }
+void execute(const op::Call& op, Body body, NativeMachine& machine) { finish(machine, Chain(op, body, machine).run()); }
 
 }  // namespace jmemcheck::native

@@ -88,9 +88,7 @@ Result<Word> use_reference(jmem::Thread& thread, const Class& type, std::int64_t
   return constant_of(*method.value()->owner, Kind::long_int) + 2 * constant_of(type, Kind::long_int);
 }
 
-ClassArea::ClassArea(in_process::Machine<NativeMemory>& machine) : runtime_(machine.memory.runtime()) {
-  runtime_.add_participant(*this);
-}
+ClassArea::ClassArea(NativeMachine& machine) : runtime_(machine.memory.runtime()) { runtime_.add_participant(*this); }
 
 ClassArea::~ClassArea() { runtime_.remove_participant(*this); }
 

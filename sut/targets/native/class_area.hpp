@@ -42,7 +42,7 @@ jmem::Result<Word> use_reference(jmem::Thread& thread, const jmem::Class& type, 
 // Weak references to Class objects, and the loaders that `fill_metadata` keeps.
 class ClassArea final : public in_process::MachineArea, jmem::CollectionParticipant {
  public:
-  explicit ClassArea(in_process::Machine<NativeMemory>& machine);
+  explicit ClassArea(NativeMachine& machine);
   ~ClassArea() override;
 
   std::array<jmem::Ref, op::watch_count> watches{};
@@ -56,7 +56,7 @@ class ClassArea final : public in_process::MachineArea, jmem::CollectionParticip
   jmem::Runtime& runtime_;
 };
 
-void add_class_handlers(std::vector<in_process::Machine<NativeMemory>::Handler>& handlers);
-void add_metadata_handlers(std::vector<in_process::Machine<NativeMemory>::Handler>& handlers);
+void add_class_handlers(std::vector<NativeMachine::Handler>& handlers);
+void add_metadata_handlers(std::vector<NativeMachine::Handler>& handlers);
 
 }  // namespace jmemcheck::native

@@ -6,7 +6,6 @@
 namespace jmemcheck::native {
 namespace {
 
-using Machine = in_process::Machine<NativeMemory>;
 using jmem::Class;
 using jmem::Ref;
 using jmem::Result;
@@ -17,7 +16,7 @@ const jvm::LoadedClassFile& cached_file(std::int64_t name, std::int64_t seed) {
   return file ? *file : file.emplace(jvm::loaded_class_file(name, seed));
 }
 
-jmem::ClassLoader* loader_in(Machine& machine, Slot slot) {
+jmem::ClassLoader* loader_in(NativeMachine& machine, Slot slot) {
   jmem::ClassLoader* const loader = loader_behind(machine.memory.thread(), machine[slot]);
   return usable(loader) != nullptr ? loader : nullptr;
 }
@@ -26,12 +25,12 @@ const Class* if_usable(const Class* type) {
   return type != nullptr && usable(&type->loader()) != nullptr ? type : nullptr;
 }
 
-const Class* class_in(Machine& machine, Slot slot) {
+const Class* class_in(NativeMachine& machine, Slot slot) {
   return if_usable(class_behind(machine.memory.thread(), machine[slot]));
 }
 
 // The class of an instance, or the element type of an array.
-const Class* class_of_object_in(Machine& machine, Slot slot) {
+const Class* class_of_object_in(NativeMachine& machine, Slot slot) {
   const Class* type = machine[slot] == jmem::kNull ? nullptr : &machine.memory.thread().class_of(machine[slot]);
   while (type != nullptr && type->is_array()) {
     type = type->element_class();
@@ -41,7 +40,7 @@ const Class* class_of_object_in(Machine& machine, Slot slot) {
 
 // Ends the operation if there is an error.
 template <class T>
-bool failed_in(const jmem::ClassLoader& loader, const Result<T>& result, Machine& machine) {
+bool failed_in(const jmem::ClassLoader& loader, const Result<T>& result, NativeMachine& machine) {
   if (result.ok()) {
     return false;
   }
@@ -51,40 +50,40 @@ bool failed_in(const jmem::ClassLoader& loader, const Result<T>& result, Machine
   return true;
 }
 
-void execute_in(const op::NewOfClass& op, const Class& type, Machine& machine) {
+void execute_in(const op::NewOfClass& op, const Class& type, NativeMachine& machine) {
   machine.yield(op.to, NativeMemory::created(create(machine.memory.thread(), type, op.dimensions.value)));
 }
 
-void execute_in(const op::InstanceOf& op, const Class& type, Machine& machine) {
+void execute_in(const op::InstanceOf& op, const Class& type, NativeMachine& machine) {
   machine.out.value(machine.memory.thread().is_instance_of(machine[op.object], type) ? 1 : 0);
   machine.out.finish();
 }
 
-void execute_in(const op::GetStatic& op, const Class& type, Machine& machine) {
+void execute_in(const op::GetStatic& op, const Class& type, NativeMachine& machine) {
   machine.out.value(in_process::widen(op.kind.kind(), get_static_bits(type.statics()[op.kind.code])));
   machine.out.finish();
 }
 
-void execute_in(const op::PutStatic& op, const Class& type, Machine& machine) {
+void execute_in(const op::PutStatic& op, const Class& type, NativeMachine& machine) {
   set_static_bits(type.statics()[op.kind.code], op.value.bits);
   machine.out.finish();
 }
 
-void execute_in(const op::GetStaticRef& op, const Class& type, Machine& machine) {
+void execute_in(const op::GetStaticRef& op, const Class& type, NativeMachine& machine) {
   machine.yield(op.to, jmem::get_static<Ref>(type.statics().back()));
 }
 
-void execute_in(const op::PutStaticRef& op, const Class& type, Machine& machine) {
+void execute_in(const op::PutStaticRef& op, const Class& type, NativeMachine& machine) {
   jmem::set_static<Ref>(type.statics().back(), machine[op.from]);
   machine.out.finish();
 }
 
-void execute_in(const op::LoadConstant& op, const Class& type, Machine& machine) {
+void execute_in(const op::LoadConstant& op, const Class& type, NativeMachine& machine) {
   machine.out.value(constant_of(type, op.kind.kind()));
   machine.out.finish();
 }
 
-void execute_in(const op::Resolve& op, const Class& type, Machine& machine) {
+void execute_in(const op::Resolve& op, const Class& type, NativeMachine& machine) {
   jmem::Thread& thread = machine.memory.thread();
   const Result<Word> result = use_reference(thread, type, op.class_name.value, op.use.value);
   if (failed_in(type.loader(), result, machine)) {
@@ -104,7 +103,7 @@ void execute_in(const op::Resolve& op, const Class& type, Machine& machine) {
   machine.yield(op.to, NativeMemory::created(class_object(thread, *found.value())));
 }
 
-void execute_in(const op::WatchClass& op, const Class& /*type*/, Machine& machine) {
+void execute_in(const op::WatchClass& op, const Class& /*type*/, NativeMachine& machine) {
   auto& area = machine.area<ClassArea>();
   area.watches[op.watch.value] = machine[op.type];
   area.is_watching[op.watch.value] = true;
@@ -112,18 +111,18 @@ void execute_in(const op::WatchClass& op, const Class& /*type*/, Machine& machin
 }
 
 template <class Op>
-void run(const Op& op, Machine& machine) {
+void run(const Op& op, NativeMachine& machine) {
   if (const Class* const type = class_in(machine, op.type); machine.applicable(type != nullptr)) {
     execute_in(op, *type, machine);
   }
 }
 
-void run(const op::NewLoader& op, Machine& machine) {
+void run(const op::NewLoader& op, NativeMachine& machine) {
   const auto loader = new_trace_loader(machine.memory.thread(), loader_in(machine, op.parent));
   machine.yield(op.to, NativeMemory::created(loader.ok() ? Result<Ref>(loader.value()->object()) : loader.error()));
 }
 
-void run(const op::DefineClass& op, Machine& machine) {
+void run(const op::DefineClass& op, NativeMachine& machine) {
   jmem::ClassLoader* const loader = loader_in(machine, op.loader);
   if (!machine.applicable(loader != nullptr)) {
     return;
@@ -137,7 +136,7 @@ void run(const op::DefineClass& op, Machine& machine) {
   }
 }
 
-void run(const op::DefineDamaged& op, Machine& machine) {
+void run(const op::DefineDamaged& op, NativeMachine& machine) {
   jmem::ClassLoader* const loader = loader_in(machine, op.loader);
   if (!machine.applicable(loader != nullptr)) {
     return;
@@ -152,13 +151,13 @@ void run(const op::DefineDamaged& op, Machine& machine) {
   }
 }
 
-void run(const op::ClassOf& op, Machine& machine) {
+void run(const op::ClassOf& op, NativeMachine& machine) {
   if (const Class* const type = class_of_object_in(machine, op.object); machine.applicable(type != nullptr)) {
     machine.yield(op.to, NativeMemory::created(class_object(machine.memory.thread(), *type)));
   }
 }
 
-void run(const op::LoaderOf& op, Machine& machine) {
+void run(const op::LoaderOf& op, NativeMachine& machine) {
   const Ref object = machine[op.object];
   if (const Class* const type = class_in(machine, op.object)) {
     machine.yield(op.to, type->loader().object());
@@ -168,7 +167,7 @@ void run(const op::LoaderOf& op, Machine& machine) {
   }
 }
 
-void run(const op::IsLoaded& op, Machine& machine) {
+void run(const op::IsLoaded& op, NativeMachine& machine) {
   if (const auto& area = machine.area<ClassArea>(); machine.applicable(area.is_watching[op.watch.value])) {
     machine.out.value(area.watches[op.watch.value] != jmem::kNull ? 1 : 0);
     machine.out.finish();
@@ -177,10 +176,10 @@ void run(const op::IsLoaded& op, Machine& machine) {
 
 }  // namespace
 
-void add_class_handlers(std::vector<Machine::Handler>& handlers) {
+void add_class_handlers(std::vector<NativeMachine::Handler>& handlers) {
   [&]<class... Ops>(OperationList<Ops...>) {
     ((handlers[code_of<Ops>()] = [](const Operation& operation,
-                                    Machine& machine) { run(operation.as<Ops>(), machine); }),
+                                    NativeMachine& machine) { run(operation.as<Ops>(), machine); }),
      ...);
   }(op::ClassOperations{});
 }

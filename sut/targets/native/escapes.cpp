@@ -18,7 +18,7 @@ class Attempts {
   // Gives the method's result or its error. `is_edge` tells the last call from those before.
   using TryBlock = std::function<Completion(jmem::JvmStack&, jmem::Frame&, bool is_edge)>;
 
-  Attempts(FrameMachine& machine, std::size_t max_locals, TryBlock try_block)
+  Attempts(NativeMachine& machine, std::size_t max_locals, TryBlock try_block)
       : machine_(machine), try_block_(std::move(try_block)) {
     method_.max_locals = static_cast<std::uint16_t>(max_locals);
     method_.body = [this](jmem::JvmStack& stack, jmem::Frame& frame) { return step(stack, frame); };
@@ -62,7 +62,7 @@ class Attempts {
     return end;
   }
 
-  FrameMachine& machine_;
+  NativeMachine& machine_;
   TryBlock try_block_;
   jmem::Method method_{.name = "attempt",
                        .max_stack = 1,
@@ -78,7 +78,7 @@ Completion returning_long(Word result) { return Completion::returning(Value::of(
 
 class Escaper {
  public:
-  Escaper(const op::Escape& op, FrameMachine& machine) : op_(op), machine_(machine) {
+  Escaper(const op::Escape& op, NativeMachine& machine) : op_(op), machine_(machine) {
     const Type type = op.type.type();
     removed_ = {&machine.memory.runtime_class(type), static_cast<std::int32_t>(op.length.value)};
     removed_.is_locked = op.locked.value == 1;
@@ -172,7 +172,7 @@ class Escaper {
   }
 
   const op::Escape& op_;
-  FrameMachine& machine_;
+  NativeMachine& machine_;
   jmem::RemovedObject removed_;
   std::vector<Cell> cells_;
   jmem::Local escaped_{machine_.memory.thread()};
@@ -181,7 +181,7 @@ class Escaper {
 
 }  // namespace
 
-void execute(const op::Escape& op, Body body, FrameMachine& machine) {
+void execute(const op::Escape& op, Body body, NativeMachine& machine) {
   Escaper escaper(op, machine);
   Attempts attempts(machine, escaper.max_locals(), std::bind_front(&Escaper::try_block, &escaper));
   const Error error = attempts.warm_then_try_edge(op.rounds, body);
@@ -191,7 +191,7 @@ void execute(const op::Escape& op, Body body, FrameMachine& machine) {
   finish(machine, error);
 }
 
-void execute(const op::DiscardArray& op, Body body, FrameMachine& machine) {
+void execute(const op::DiscardArray& op, Body body, NativeMachine& machine) {
   const jmem::Class& type = machine.memory.runtime_class(op.type.type());
   Attempts attempts(machine, 0, [&](jmem::JvmStack& stack, jmem::Frame& /*frame*/, bool is_edge) {
     const auto length = is_edge ? static_cast<std::int32_t>(op.length.value) : op::DiscardArray::ordinary_length;

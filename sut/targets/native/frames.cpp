@@ -9,23 +9,19 @@ namespace {
 constexpr std::string_view native_method_name = "call_native";
 
 struct Handles : in_process::MachineArea {
-  explicit Handles(FrameMachine& machine) : global(machine.memory.runtime()) {}
+  explicit Handles(NativeMachine& machine) : global(machine.memory.runtime()) {}
   jmem::GlobalHandles global;
 };
 
 }  // namespace
 
-jmem::Completion invoke(FrameMachine& machine, const jmem::Method& method, std::span<const jmem::Value> arguments) {
+jmem::Completion invoke(NativeMachine& machine, const jmem::Method& method, std::span<const jmem::Value> arguments) {
   const auto stack = machine.memory.stack();
   return stack.ok() ? stack.value()->invoke(machine.memory.thread(), method, arguments)
                     : jmem::Completion::raising(stack.error());
 }
 
-void finish(FrameMachine& machine, jmem::Error error) {
-  machine.finish_allocating(error == jmem::Error::kNone ? NativeMemory::Created{} : NativeMemory::thrown(error));
-}
-
-void hand_back(FrameMachine& machine, Slot slot, jmem::Ref object) {
+void hand_back(NativeMachine& machine, Slot slot, jmem::Ref object) {
   machine.observe(object);
   machine[slot] = object;
   if (object != jmem::kNull) {
@@ -33,7 +29,7 @@ void hand_back(FrameMachine& machine, Slot slot, jmem::Ref object) {
   }
 }
 
-void execute(const op::CallNative& op, Body body, FrameMachine& machine) {
+void execute(const op::CallNative& op, Body body, NativeMachine& machine) {
   jmem::Method method{.name = std::string(native_method_name), .max_stack = 1};
   method.native_body = [&](jmem::JvmStack& /*stack*/, jmem::NativeFrame& frame) {
     const jmem::Ref object = std::exchange(machine[op.slot], jmem::kNull);
@@ -57,7 +53,7 @@ void execute(const op::CallNative& op, Body body, FrameMachine& machine) {
   finish(machine, invoke(machine, method).error);
 }
 
-void execute(const op::StackTrace& /*op*/, FrameMachine& machine) {
+void execute(const op::StackTrace& /*op*/, NativeMachine& machine) {
   const auto stack = machine.memory.stack();
   if (stack.ok()) {
     for (const jmem::StackTraceElement& element : stack.value()->stack_trace()) {
@@ -74,7 +70,7 @@ void execute(const op::StackTrace& /*op*/, FrameMachine& machine) {
   finish(machine, stack.error());
 }
 
-void execute(const op::StartVm& op, FrameMachine& machine) {
+void execute(const op::StartVm& op, NativeMachine& machine) {
   jmem::Config config = machine.memory.runtime().config();
   config.stacks.limit_bytes = op.stack_kib.value * kib;
   const auto runtime = jmem::Runtime::create(config);

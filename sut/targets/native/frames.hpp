@@ -7,27 +7,24 @@
 
 namespace jmemcheck::native {
 
-using FrameMachine = in_process::Machine<NativeMemory>;
 using Body = std::span<const Operation>;
 
-void execute(const op::Call& op, Body body, FrameMachine& machine);
-void execute(const op::CallNative& op, Body body, FrameMachine& machine);
-void execute(const op::StackTrace& op, FrameMachine& machine);
-void execute(const op::Recurse& op, Body body, FrameMachine& machine);
-void execute(const op::StartVm& op, FrameMachine& machine);
-void execute(const op::Escape& op, Body body, FrameMachine& machine);
-void execute(const op::DiscardArray& op, Body body, FrameMachine& machine);
+void execute(const op::Call& op, Body body, NativeMachine& machine);
+void execute(const op::CallNative& op, Body body, NativeMachine& machine);
+void execute(const op::StackTrace& op, NativeMachine& machine);
+void execute(const op::Recurse& op, Body body, NativeMachine& machine);
+void execute(const op::StartVm& op, NativeMachine& machine);
+void execute(const op::Escape& op, Body body, NativeMachine& machine);
+void execute(const op::DiscardArray& op, Body body, NativeMachine& machine);
 
 // A stack trace knows the frames of `recurse` by this.
 inline constexpr std::string_view recursive_method_name = "down";
 
 // Runs the method on the current thread's stack.
-jmem::Completion invoke(FrameMachine& machine, const jmem::Method& method, std::span<const jmem::Value> arguments = {});
-
-// Ends the record with `ok` or the error.
-void finish(FrameMachine& machine, jmem::Error error = jmem::Error::kNone);
+jmem::Completion invoke(NativeMachine& machine, const jmem::Method& method,
+                        std::span<const jmem::Value> arguments = {});
 
 // Observes the reference, stores it, and observes the cells of its object.
-void hand_back(FrameMachine& machine, Slot slot, jmem::Ref object);
+void hand_back(NativeMachine& machine, Slot slot, jmem::Ref object);
 
 }  // namespace jmemcheck::native

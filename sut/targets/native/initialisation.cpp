@@ -4,24 +4,18 @@
 
 namespace jmemcheck::native {
 
-using Machine = in_process::Machine<NativeMemory>;
-
 namespace {
 
 struct InitialisationArea : in_process::MachineArea {
-  explicit InitialisationArea(Machine& machine) : scripts(machine.memory.runtime(), machine.trace.scripted) {}
+  explicit InitialisationArea(NativeMachine& machine) : scripts(machine.memory.runtime(), machine.trace.scripted) {}
 
   NativeScripts scripts;
   const jmem::Class* bulky = nullptr;
 };
 
-void finish(Machine& machine, jmem::Error error = jmem::Error::kNone) {
-  machine.finish_allocating(error == jmem::Error::kNone ? NativeMemory::Created{} : NativeMemory::thrown(error));
-}
-
 // Observes the events of `act(scripts)`, which is not called unless the classes could be defined.
 template <class Act>
-jmem::Error observe_events(Machine& machine, Act act) {
+jmem::Error observe_events(NativeMachine& machine, Act act) {
   NativeScripts& scripts = machine.area<InitialisationArea>().scripts;
   jmem::Error error = scripts.define_classes();
   if (error == jmem::Error::kNone) {
@@ -48,19 +42,19 @@ jmem::Result<const jmem::Class*> define_bulky(jmem::Thread& thread) {
 
 }  // namespace
 
-void execute(const op::Use& op, Machine& machine) {
+void execute(const op::Use& op, NativeMachine& machine) {
   finish(machine, observe_events(machine, [&](NativeScripts& scripts) {
            scripts.attempt(machine.memory.thread(), op.use.step());
            return jmem::Error::kNone;
          }));
 }
 
-void execute(const op::Race& op, Machine& machine) {
+void execute(const op::Race& op, NativeMachine& machine) {
   finish(machine,
          observe_events(machine, [&](NativeScripts& scripts) { return scripts.race(machine.memory.thread(), op); }));
 }
 
-void execute(const op::Construct& op, Machine& machine) {
+void execute(const op::Construct& op, NativeMachine& machine) {
   const auto type = static_cast<int>(op.type.index);
   if (!machine.applicable(machine.trace.scripted[type].is_instantiable())) {
     return;
@@ -76,7 +70,7 @@ void execute(const op::Construct& op, Machine& machine) {
   finish(machine, error);
 }
 
-void execute(const op::Deserialise& op, Machine& machine) {
+void execute(const op::Deserialise& op, NativeMachine& machine) {
   const auto type = static_cast<int>(op.type.index);
   const ScriptedClasses declared = machine.trace.scripted;
   if (machine.applicable(declared[type].is_instantiable() && is_serializable(declared, type))) {
@@ -87,7 +81,7 @@ void execute(const op::Deserialise& op, Machine& machine) {
   }
 }
 
-void execute(const op::ConstructUntilFull& op, Machine& machine) {
+void execute(const op::ConstructUntilFull& op, NativeMachine& machine) {
   jmem::Thread& thread = machine.memory.thread();
   const jmem::Class*& bulky = machine.area<InitialisationArea>().bulky;
   const auto type = bulky != nullptr ? bulky : define_bulky(thread);
@@ -105,7 +99,7 @@ void execute(const op::ConstructUntilFull& op, Machine& machine) {
   machine.finish_allocating(last);
 }
 
-void add_initialisation_handlers(std::vector<Machine::Handler>& handlers) {
+void add_initialisation_handlers(std::vector<NativeMachine::Handler>& handlers) {
   in_process::add_handlers<NativeMemory>(handlers, op::InitialisationOperations{});
 }
 

@@ -6,6 +6,6 @@
 
 namespace jmemcheck::native {
 
-void add_initialisation_handlers(std::vector<in_process::Machine<NativeMemory>::Handler>& handlers);
+void add_initialisation_handlers(std::vector<NativeMachine::Handler>& handlers);
 
 }  // namespace jmemcheck::native

@@ -13,7 +13,7 @@ Descriptor prepare_heap_dump(const Trace& trace, jmem::Config& config);
 
 // Must be made before the first operation.
 struct HeapAtStart final : in_process::MachineArea {
-  explicit HeapAtStart(in_process::Machine<NativeMemory>& machine) : usage(machine.memory.runtime().heap_usage()) {}
+  explicit HeapAtStart(NativeMachine& machine) : usage(machine.memory.runtime().heap_usage()) {}
   jmem::HeapUsage usage;
 };
 

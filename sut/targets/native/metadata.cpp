@@ -7,7 +7,6 @@
 namespace jmemcheck::native {
 namespace {
 
-using Machine = in_process::Machine<NativeMemory>;
 using Created = NativeMemory::Created;
 using jmem::Class;
 using jmem::Result;
@@ -29,12 +28,12 @@ Result<jmem::ClassLoader*> loader_with(jmem::Thread& thread, std::string_view fi
 }
 
 // The runtime's other users define classes without collecting, so they must not find dead ones in their way.
-void finish_and_unload(Machine& machine, const Created& last) {
+void finish_and_unload(NativeMachine& machine, const Created& last) {
   machine.memory.collect_full();
   machine.finish_allocating(last);
 }
 
-void run(const op::FillMetadata& op, Machine& machine) {
+void run(const op::FillMetadata& op, NativeMachine& machine) {
   jmem::Thread& thread = machine.memory.thread();
   std::vector<jmem::Ref>& ballast = machine.area<ClassArea>().ballast;
   jmem::Local holder(thread);
@@ -50,7 +49,7 @@ void run(const op::FillMetadata& op, Machine& machine) {
   }));
 }
 
-void run(const op::ReleaseMetadata& /*op*/, Machine& machine) {
+void run(const op::ReleaseMetadata& /*op*/, NativeMachine& machine) {
   machine.area<ClassArea>().ballast.clear();
   finish_and_unload(machine, {});
 }
@@ -81,14 +80,14 @@ Created use_once(jmem::Thread& thread, const jvm::LoadedClassFile& file) {
   return {};
 }
 
-void run(const op::ChurnLoaders& op, Machine& machine) {
+void run(const op::ChurnLoaders& op, NativeMachine& machine) {
   const jvm::LoadedClassFile file = jvm::loaded_class_file(0, 0, op.constants.value);
   finish_and_unload(machine, machine.create_many(op.count.value, [&](std::int64_t /*n*/) {
     return use_once(machine.memory.thread(), file);
   }));
 }
 
-void run(const op::RejectDefinitions& op, Machine& machine) {
+void run(const op::RejectDefinitions& op, NativeMachine& machine) {
   using Op = op::RejectDefinitions;
   jmem::Thread& thread = machine.memory.thread();
   std::string file = jvm::bulk_class_file(op.constants.value);
@@ -143,7 +142,7 @@ Word call_heated(jmem::ClassTable& table, const jmem::MethodInfo& method, Word v
   return interpret(value);
 }
 
-void run(const op::HeatCode& op, Machine& machine) {
+void run(const op::HeatCode& op, NativeMachine& machine) {
   jmem::Thread& thread = machine.memory.thread();
   jmem::ClassTable& table = machine.memory.runtime().classes();
   const std::string file = jvm::heated_class_file();
@@ -177,10 +176,10 @@ void run(const op::HeatCode& op, Machine& machine) {
 
 }  // namespace
 
-void add_metadata_handlers(std::vector<Machine::Handler>& handlers) {
+void add_metadata_handlers(std::vector<NativeMachine::Handler>& handlers) {
   [&]<class... Ops>(OperationList<Ops...>) {
     ((handlers[code_of<Ops>()] = [](const Operation& operation,
-                                    Machine& machine) { run(operation.as<Ops>(), machine); }),
+                                    NativeMachine& machine) { run(operation.as<Ops>(), machine); }),
      ...);
   }(op::MetadataOperations{});
 }

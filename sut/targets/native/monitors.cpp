@@ -6,14 +6,7 @@
 #include "sut/targets/native/threads.hpp"
 
 namespace jmemcheck::in_process {
-namespace {
-
-void finish_with(jmem::Error error, NativeMachine& machine) {
-  machine.finish_allocating(error == jmem::Error::kNone ? native::NativeMemory::Created{}
-                                                        : native::NativeMemory::thrown(error));
-}
-
-}  // namespace
+namespace {}  // namespace
 
 void execute(const op::Synchronized& op, std::span<const Operation> body, NativeMachine& machine) {
   if (!machine.applicable(machine[op.object] != jmem::kNull)) {
@@ -49,13 +42,14 @@ void execute(const op::Synchronized& op, std::span<const Operation> body, Native
 
 void execute(const op::Wait& op, NativeMachine& machine) {
   if (machine.applicable(machine[op.object] != jmem::kNull)) {
-    finish_with(jmem::monitor_wait(machine.memory.thread(), machine[op.object], std::chrono::microseconds(1)), machine);
+    native::finish(machine,
+                   jmem::monitor_wait(machine.memory.thread(), machine[op.object], std::chrono::microseconds(1)));
   }
 }
 
 void execute(const op::Notify& op, NativeMachine& machine) {
   if (machine.applicable(machine[op.object] != jmem::kNull)) {
-    finish_with(jmem::monitor_notify_all(machine.memory.thread(), machine[op.object]), machine);
+    native::finish(machine, jmem::monitor_notify_all(machine.memory.thread(), machine[op.object]));
   }
 }
 

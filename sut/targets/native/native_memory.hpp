@@ -135,4 +135,11 @@ class NativeMemory {
   tsl::robin_map<const jmem::Class*, Type, AddressHash> types_;
 };
 
+using NativeMachine = in_process::Machine<NativeMemory>;
+
+// Ends an operation with the runtime's answer.
+inline void finish(NativeMachine& machine, jmem::Error error = jmem::Error::kNone) {
+  machine.finish_allocating(error == jmem::Error::kNone ? NativeMemory::Created{} : NativeMemory::thrown(error));
+}
+
 }  // namespace jmemcheck::native

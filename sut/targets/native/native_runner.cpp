@@ -16,9 +16,8 @@
 namespace jmemcheck::native {
 
 void run_trace(const Trace& trace, const jmem::Config& preset, in_process::ObservationWriter& writer) {
-  using Machine = in_process::Machine<NativeMemory>;
-  static const std::vector<Machine::Handler> handlers = [] {
-    std::vector<Machine::Handler> all;
+  static const std::vector<NativeMachine::Handler> handlers = [] {
+    std::vector<NativeMachine::Handler> all;
     in_process::add_handlers<NativeMemory>(all, op::ControlOperations{});
     in_process::add_handlers<NativeMemory>(all, op::ObjectOperations{});
     in_process::add_handlers<NativeMemory>(all, op::ArrayOperations{});
@@ -40,7 +39,7 @@ void run_trace(const Trace& trace, const jmem::Config& preset, in_process::Obser
   jmem::Config config = preset;
   const Descriptor dump_file = prepare_heap_dump(trace, config);
   NativeMemory memory(trace, std::move(config));
-  Machine machine(trace, memory, writer, handlers);
+  NativeMachine machine(trace, memory, writer, handlers);
   machine.area<HeapAtStart>();
   if (trace.needs().has(Capability::references)) {
     machine.area<ReferenceArea>();

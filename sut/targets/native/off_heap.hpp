@@ -9,7 +9,7 @@
 
 namespace jmemcheck::in_process {
 
-using NativeMachine = Machine<native::NativeMemory>;
+using native::NativeMachine;
 
 // direct.cpp
 void execute(const op::AllocateDirect& op, NativeMachine& machine);

@@ -16,7 +16,7 @@ constexpr std::uint32_t trip_bytes = 4 * kib;
 
 class Recursion {
  public:
-  Recursion(const op::Recurse& op, Body body, FrameMachine& machine) : op_(op), body_(body), machine_(machine) {
+  Recursion(const op::Recurse& op, Body body, NativeMachine& machine) : op_(op), body_(body), machine_(machine) {
     down_.body = [this](jmem::JvmStack& stack, jmem::Frame& frame) { return step(stack, frame); };
     trip_.native_body = [this](jmem::JvmStack& stack, jmem::NativeFrame& frame) {
       const Value level = frame.argument(0);
@@ -107,7 +107,7 @@ class Recursion {
 
   const op::Recurse& op_;
   Body body_;
-  FrameMachine& machine_;
+  NativeMachine& machine_;
   jmem::Thread& thread_ = machine_.memory.thread();
   jmem::Local lock_{thread_};
   jmem::Method down_{.name = std::string(recursive_method_name),
@@ -129,7 +129,7 @@ class Recursion {
 
 }  // namespace
 
-void execute(const op::Recurse& op, Body body, FrameMachine& machine) {
+void execute(const op::Recurse& op, Body body, NativeMachine& machine) {
   finish(machine, Recursion(op, body, machine).run());
 }
 

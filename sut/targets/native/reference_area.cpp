@@ -14,7 +14,7 @@ const jmem::Class& define(jmem::Runtime& runtime, std::string_view name, const j
 
 }  // namespace
 
-ReferenceArea::ReferenceArea(Machine& machine)
+ReferenceArea::ReferenceArea(NativeMachine& machine)
     : references(jmem::References::install(machine.memory.runtime()).value()),
       finalizers(machine.memory.runtime()),
       roots(machine.memory.runtime(), root_count),

@@ -11,7 +11,6 @@ namespace jmemcheck::native {
 class ReferenceArea final : public in_process::MachineArea, private jmem::Finalizer {
  public:
   using Ref = jmem::Ref;
-  using Machine = in_process::Machine<NativeMemory>;
 
   // The roots 1 to queue_count are the trace's queues.
   enum Root : int { resurrected_root = 0, cache_root = queue_count + 1, cache_queue_root, root_count };
@@ -22,7 +21,7 @@ class ReferenceArea final : public in_process::MachineArea, private jmem::Finali
   enum FinalisableField : int { serial, resurrects, throws, payload, keepsake, next_resurrected };
 
   // Must come before the first operation, while the heap and the method area have room.
-  explicit ReferenceArea(Machine& machine);
+  explicit ReferenceArea(NativeMachine& machine);
 
   jmem::Thread& thread() const { return machine_.memory.thread(); }
 
@@ -59,13 +58,13 @@ class ReferenceArea final : public in_process::MachineArea, private jmem::Finali
  private:
   jmem::Error finalize(jmem::Thread& thread, const jmem::Local& object) override;
 
-  Machine& machine_;
+  NativeMachine& machine_;
   std::array<const jmem::Class*, 3> reference_classes_{};
   const jmem::Class& finalisable_class_;
   std::vector<Word> news_;
 };
 
 // For op::ReferenceOperations and op::FinalisationOperations.
-void add_reference_handlers(std::vector<ReferenceArea::Machine::Handler>& handlers);
+void add_reference_handlers(std::vector<NativeMachine::Handler>& handlers);
 
 }  // namespace jmemcheck::native

@@ -13,11 +13,11 @@ namespace {
 
 constexpr Type byte_array = Type::array_of(Kind::byte);
 
-bool holds_reference(Area::Machine& machine, Slot slot) {
+bool holds_reference(NativeMachine& machine, Slot slot) {
   return machine.applicable(machine.area<Area>().is_reference(machine[slot]));
 }
 
-void observe_census(Area::Machine& machine) {
+void observe_census(NativeMachine& machine) {
   const Area& area = machine.area<Area>();
   Word uncleared = 0;
   Word damaged = 0;
@@ -35,7 +35,7 @@ void observe_census(Area::Machine& machine) {
   machine.out.value(damaged);
 }
 
-NativeMemory::Created add_cache_entry(Area::Machine& machine, std::int32_t length, std::int8_t stamp) {
+NativeMemory::Created add_cache_entry(NativeMachine& machine, std::int32_t length, std::int8_t stamp) {
   Area& area = machine.area<Area>();
   const auto chunk = machine.memory.new_array(byte_array, length);
   if (!chunk.ok()) {
@@ -56,7 +56,7 @@ NativeMemory::Created add_cache_entry(Area::Machine& machine, std::int32_t lengt
 
 // A new array in `strong`, and a weak reference to it in `weak`.
 template <class Root>
-NativeMemory::Created hold_weakly(Area::Machine& machine, std::int64_t length, Root& strong, Root& weak) {
+NativeMemory::Created hold_weakly(NativeMachine& machine, std::int64_t length, Root& strong, Root& weak) {
   auto made = machine.memory.new_array(byte_array, static_cast<std::int32_t>(length));
   if (made.ok()) {
     strong = made.object;
@@ -73,7 +73,7 @@ Word is_cleared(const Area& area, Ref reference) {
 }  // namespace
 
 template <Strength Which>
-void execute(const op::NewReference<Which>& op, Area::Machine& machine) {
+void execute(const op::NewReference<Which>& op, NativeMachine& machine) {
   Area& area = machine.area<Area>();
   const Ref queue = op.queue.value == 0 ? Ref{} : area.roots[op.queue.value];
   const auto made = NativeMemory::created(
@@ -85,20 +85,20 @@ void execute(const op::NewReference<Which>& op, Area::Machine& machine) {
   machine.yield(op.to, made);
 }
 
-void execute(const op::GetReferent& op, Area::Machine& machine) {
+void execute(const op::GetReferent& op, NativeMachine& machine) {
   if (holds_reference(machine, op.reference)) {
     machine.yield(op.to, machine.area<Area>().references->get(machine.memory.thread(), machine[op.reference]));
   }
 }
 
-void execute(const op::ClearReference& op, Area::Machine& machine) {
+void execute(const op::ClearReference& op, NativeMachine& machine) {
   if (holds_reference(machine, op.reference)) {
     machine.area<Area>().references->clear(machine.memory.thread(), machine[op.reference]);
     machine.out.finish();
   }
 }
 
-void execute(const op::EnqueueReference& op, Area::Machine& machine) {
+void execute(const op::EnqueueReference& op, NativeMachine& machine) {
   if (holds_reference(machine, op.reference)) {
     machine.out.value(Word{machine.area<Area>().references->enqueue(machine.memory.thread(), machine[op.reference])});
     machine.out.finish();
@@ -108,7 +108,7 @@ void execute(const op::EnqueueReference& op, Area::Machine& machine) {
 namespace {
 
 // Ends an operation that takes a numbered object, or null, from a place where the background has put it.
-void yield_with_news(Area::Machine& machine, Slot to, Ref taken, int serial_field) {
+void yield_with_news(NativeMachine& machine, Slot to, Ref taken, int serial_field) {
   Area& area = machine.area<Area>();
   machine.out.value(taken == Ref{} ? 0 : area.get<std::int32_t>(taken, serial_field));
   machine.observe(taken);
@@ -119,13 +119,13 @@ void yield_with_news(Area::Machine& machine, Slot to, Ref taken, int serial_fiel
 
 }  // namespace
 
-void execute(const op::PollQueue& op, Area::Machine& machine) {
+void execute(const op::PollQueue& op, NativeMachine& machine) {
   Area& area = machine.area<Area>();
   yield_with_news(machine, op.to, area.references->poll(area.thread(), area.roots[op.queue.value]),
                   Area::reference_serial);
 }
 
-void execute(const op::AwaitReference& op, Area::Machine& machine) {
+void execute(const op::AwaitReference& op, NativeMachine& machine) {
   Area& area = machine.area<Area>();
   const Ref reference = machine[op.reference];
   if (!machine.applicable(area.is_reference(reference) &&
@@ -143,7 +143,7 @@ void execute(const op::AwaitReference& op, Area::Machine& machine) {
   machine.out.finish();
 }
 
-void execute(const op::GrowSoftCache& op, Area::Machine& machine) {
+void execute(const op::GrowSoftCache& op, NativeMachine& machine) {
   Area& area = machine.area<Area>();
   const auto has_lost_entry = [&] {
     return area.references->poll(area.thread(), area.roots[Area::cache_queue_root]) != Ref{};
@@ -164,7 +164,7 @@ void execute(const op::GrowSoftCache& op, Area::Machine& machine) {
   machine.finish_allocating(last);
 }
 
-void execute(const op::ReleaseSoftCache& /*op*/, Area::Machine& machine) {
+void execute(const op::ReleaseSoftCache& /*op*/, NativeMachine& machine) {
   Area& area = machine.area<Area>();
   observe_census(machine);
   area.roots[Area::cache_root] = {};
@@ -173,7 +173,7 @@ void execute(const op::ReleaseSoftCache& /*op*/, Area::Machine& machine) {
   machine.out.finish();
 }
 
-void execute(const op::AbandonWeakly& op, Area::Machine& machine) {
+void execute(const op::AbandonWeakly& op, NativeMachine& machine) {
   const Area& area = machine.area<Area>();
   jmem::RootBlock strong(machine.memory.runtime(), op.count.value);
   jmem::RootBlock weak(machine.memory.runtime(), op.count.value);
@@ -198,7 +198,7 @@ void execute(const op::AbandonWeakly& op, Area::Machine& machine) {
 }
 
 // Here the fence is the end of a Local's scope.
-void execute(const op::FenceInHotCode& op, Area::Machine& machine) {
+void execute(const op::FenceInHotCode& op, NativeMachine& machine) {
   const Area& area = machine.area<Area>();
   Local fenced(area.thread());
   Local to_fenced(area.thread());
@@ -219,7 +219,7 @@ void execute(const op::FenceInHotCode& op, Area::Machine& machine) {
   machine.finish_allocating(made);
 }
 
-void execute(const op::NewFinalisable& op, Area::Machine& machine) {
+void execute(const op::NewFinalisable& op, NativeMachine& machine) {
   Area& area = machine.area<Area>();
   const auto made = NativeMemory::created(area.new_finalisable(area.finalisables_made + 1));
   if (made.ok()) {
@@ -231,13 +231,13 @@ void execute(const op::NewFinalisable& op, Area::Machine& machine) {
   machine.yield(op.to, made);
 }
 
-void execute(const op::GetPayload& op, Area::Machine& machine) {
+void execute(const op::GetPayload& op, NativeMachine& machine) {
   if (const Area& area = machine.area<Area>(); machine.applicable(area.is_finalisable(machine[op.object]))) {
     machine.yield(op.to, area.get<Ref>(machine[op.object], Area::payload));
   }
 }
 
-void execute(const op::AwaitFinalisers& /*op*/, Area::Machine& machine) {
+void execute(const op::AwaitFinalisers& /*op*/, NativeMachine& machine) {
   Area& area = machine.area<Area>();
   const std::int64_t before = area.sentinels_finalised;
   const auto sentinel = area.new_finalisable(0);
@@ -251,7 +251,7 @@ void execute(const op::AwaitFinalisers& /*op*/, Area::Machine& machine) {
   machine.finish_allocating();
 }
 
-void execute(const op::TakeResurrected& op, Area::Machine& machine) {
+void execute(const op::TakeResurrected& op, NativeMachine& machine) {
   Area& area = machine.area<Area>();
   const Ref taken = area.roots[Area::resurrected_root];
   if (taken != Ref{}) {
@@ -261,7 +261,7 @@ void execute(const op::TakeResurrected& op, Area::Machine& machine) {
   yield_with_news(machine, op.to, taken, Area::serial);
 }
 
-void add_reference_handlers(std::vector<Area::Machine::Handler>& handlers) {
+void add_reference_handlers(std::vector<NativeMachine::Handler>& handlers) {
   in_process::add_handlers<NativeMemory>(handlers, op::ReferenceOperations{});
   in_process::add_handlers<NativeMemory>(handlers, op::FinalisationOperations{});
 }

@@ -6,7 +6,7 @@
 
 namespace jmemcheck::in_process {
 
-using NativeMachine = Machine<native::NativeMemory>;
+using native::NativeMachine;
 
 // threads.cpp
 void execute(const op::OnThread& op, std::span<const Operation> body, NativeMachine& machine);

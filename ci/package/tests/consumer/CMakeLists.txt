@@ -15,4 +15,6 @@ add_executable(embedding ../../../../sut/runtime/examples/embedding.cpp)
 target_link_libraries(embedding PRIVATE jmemcheck::runtime)
 add_test(NAME embedding COMMAND embedding)
 
-jmemcheck_add_test(NAME conformance TARGET native SHARDS 2 ARGS --cases 16)
+add_library(collector MODULE ../../../../sut/targets/plugin/example/semispace.c)
+target_link_libraries(collector PRIVATE jmemcheck::plugin)
+jmemcheck_add_test(NAME conformance TARGET "plugin:$<TARGET_FILE:collector>" SHARDS 2 ARGS --cases 16)

@@ -25,7 +25,7 @@ Opcode for_kind(Opcode of_int, Kind kind) {
   return static_cast<Opcode>(static_cast<int>(of_int) + static_cast<int>(kind) - static_cast<int>(Kind::integer));
 }
 
-std::string descriptor_of(const FramePlan& plan) {
+std::string method_descriptor(const FramePlan& plan) {
   std::string descriptor = "(Lprobe/Frames;";
   for (const PlannedValue& argument : std::span(plan.locals).first(plan.arguments)) {
     descriptor += jmemcheck::descriptor_of(argument.kind);
@@ -57,7 +57,7 @@ class FrameWriter {
     for (const PlannedHandler& handler : plan_.handlers) {
       write_handler(handler);
     }
-    writer_.add_method(plan_.has_receiver ? 0 : access::static_, method_name, descriptor_of(plan_), code_);
+    writer_.add_method(plan_.has_receiver ? 0 : access::static_, method_name, method_descriptor(plan_), code_);
   }
 
  private:
@@ -156,7 +156,7 @@ class FrameWriter {
       code_.invoke(invokestatic, {probe_class, "runBody", "(Lprobe/Frames;)V"});
     } else {
       code_.invoke(callee_->has_receiver ? invokevirtual : invokestatic,
-                   {callee_class_, method_name, descriptor_of(*callee_)});
+                   {callee_class_, method_name, method_descriptor(*callee_)});
     }
     code_.line(plan_.line + 1);
   }
@@ -234,7 +234,7 @@ void write_classes(const op::Call& call, GeneratedClasses& classes) {
     writer.add_default_constructor();
     if (is_oldest) {
       Assembler code = writer.new_code(1, 2);
-      code.emit(aload_1).invoke(invokestatic, {writer.name(), method_name, descriptor_of(plan)}).emit(return_);
+      code.emit(aload_1).invoke(invokestatic, {writer.name(), method_name, method_descriptor(plan)}).emit(return_);
       writer.add_method(access::public_, "run", "(Lprobe/Frames;)V", code);
       classes.add_entry(writer);
       continue;

@@ -8,18 +8,18 @@ namespace {
 
 using enum Opcode;
 
-constexpr std::string_view base_class = "probe/Attempts$Method";
+constexpr std::string_view method_class = "probe/Attempts$Method";
 constexpr std::string_view throwable = "java/lang/Throwable";
 enum Local { attempts = 1, held, seed, input = seed + 2, object, sum, locals = sum + 2 };
 
-constexpr Member counter(std::string_view name) { return {"probe/Attempts", name, "I"}; }
+constexpr Member attempt_counter(std::string_view name) { return {"probe/Attempts", name, "I"}; }
 
 // `emit_try` leaves the result in the local `sum`.
 void write_method(GeneratedClasses& classes, const std::function<void(Assembler&)>& emit_try) {
-  ClassWriter writer(classes.next_name(), std::string(base_class));
+  ClassWriter writer(classes.next_name(), std::string(method_class));
   // The handler's class is resolved here, because that may allocate.
   Assembler constructor = writer.new_code(1, 1);
-  constructor.emit(aload_0).invoke(invokespecial, {base_class, "<init>", "()V"});
+  constructor.emit(aload_0).invoke(invokespecial, {method_class, "<init>", "()V"});
   constructor.push_constant(writer.pool().class_named(throwable)).emit(pop).emit(return_);
   writer.add_method(access::public_, "<init>", "()V", constructor);
 
@@ -28,13 +28,13 @@ void write_method(GeneratedClasses& classes, const std::function<void(Assembler&
   const Label end = code.new_label();
   const Label catch_block = code.new_label();
   const Label finally_block = code.new_label();
-  increment_field(code.bind(start), attempts, counter("tries"));
+  increment_field(code.bind(start), attempts, attempt_counter("tries"));
   emit_try(code);
-  increment_field(code.bind(end), attempts, counter("finallys"));
+  increment_field(code.bind(end), attempts, attempt_counter("finallys"));
   code.local(lload, sum).emit(lreturn);
-  increment_field(code.bind(catch_block), attempts, counter("catches"));
+  increment_field(code.bind(catch_block), attempts, attempt_counter("catches"));
   code.emit(athrow);
-  increment_field(code.bind(finally_block), attempts, counter("finallys"));
+  increment_field(code.bind(finally_block), attempts, attempt_counter("finallys"));
   code.emit(athrow);
   code.handle(start, end, catch_block, throwable).handle(start, end, finally_block);
   code.handle(catch_block, finally_block, finally_block);

@@ -99,7 +99,7 @@ bool runs_with_limited_stacks(const Launcher& launcher) {
 
 // The throwable that shows a part of the platform to be missing. Anything else that goes wrong in a trial is a fault,
 // and the capability stays so that the cases report it.
-std::optional<std::string> missing_part(std::span<const Word> observations) {
+std::optional<std::string> missing_part(const Trace& trial, std::span<const Word> observations) {
   static constexpr std::array<std::string_view, 7> signs{"java.lang.NoClassDefFoundError",
                                                          "java.lang.ClassNotFoundException",
                                                          "java.lang.NoSuchMethodError",
@@ -107,7 +107,14 @@ std::optional<std::string> missing_part(std::span<const Word> observations) {
                                                          "java.lang.UnsatisfiedLinkError",
                                                          "java.lang.AbstractMethodError",
                                                          "java.lang.UnsupportedOperationException"};
+  const bool provokes_linkage_errors =
+      trial.needs().has(Capability::class_loading) || trial.needs().has(Capability::class_initialisation);
+  constexpr std::array linkage_errors{Outcome::linkage, Outcome::no_class_def_found, Outcome::no_such_field,
+                                      Outcome::no_such_method};
   while (const std::optional<Observation> seen = take_observation(observations)) {
+    if (!provokes_linkage_errors && std::ranges::count(linkage_errors, seen->outcome) > 0) {
+      return std::string(name_of(seen->outcome)).append(": ").append(seen->text);
+    }
     if (seen->outcome == Outcome::other_throwable &&
         std::ranges::any_of(signs, [&](std::string_view sign) { return seen->text.starts_with(sign); })) {
       return std::string(seen->text);
@@ -126,7 +133,7 @@ CapabilitySet run_trials(Vm& vm) {
   Trace rehearsal{.classes = traces.front().classes};
   execute_cases(vm, traces, [&](std::size_t index, const Execution& execution) {
     const Trace& trial = traces[index];
-    if (const std::optional<std::string> part = missing_part(execution.observations)) {
+    if (const std::optional<std::string> part = missing_part(trial, execution.observations)) {
       if (index == 0) {
         throw TargetError("the JVM cannot execute the basic operations on objects: " + *part);
       }

@@ -23,7 +23,7 @@ constexpr Slot s0{0};
 constexpr Slot s1{1};
 constexpr Type plain = Type::of_class(0);
 constexpr Type cloneable = Type::of_class(1);
-constexpr FieldId number{0, 0};
+constexpr FieldId number_field{0, 0};
 constexpr FieldId link{0, 1};
 
 template <class... Ops>
@@ -47,7 +47,7 @@ void for_each_kind(Visit visit) {
 
 // The two collections are left out. They would cost each process milliseconds, and end `ok` whatever they meet.
 void try_objects(Trace& trace) {
-  add(trace, op::New{s0, cloneable}, op::PutField{s0, number, {1}}, op::GetField{s0, number},
+  add(trace, op::New{s0, cloneable}, op::PutField{s0, number_field, {1}}, op::GetField{s0, number_field},
       op::PutFieldRef{s0, link, s0}, op::GetFieldRef{s1, s0, link}, op::GrowList{s0, link, {2}},
       op::Follow{s1, s0, link, {2}}, op::Inspect{s0, {4}}, op::Churn{cloneable, {0}, {32}});
   for_each_kind([&](Kind kind) {
