@@ -48,7 +48,7 @@ Round direct(const Vm& vm, Thread& thread) {
   return {sum};
 }
 
-[[maybe_unused]] const bool kAdded[] = {add_workload("intern", intern, 19556203),
+[[maybe_unused]] const bool kOffHeapAdded[] = {add_workload("intern", intern, 19556203),
                                         add_workload("direct", direct, 44923082896)};
 
 }  // namespace
