@@ -33,9 +33,9 @@ TEST(ThreadedTraces, DoOnlyWhatTheModelAllows) {
     SCOPED_TRACE(preset.name);
     const auto target = open_native_target(preset.name, {});
     const TargetTraits& traits = target->description().traits;
-    std::vector<Trace> traces;
-    for (std::uint64_t seed = 0; seed < 12; ++seed) {
-      traces.push_back(threaded_case(seed, traits));
+    std::vector<Trace> traces(12);
+    for (std::uint64_t seed = 0; seed < traces.size(); ++seed) {
+      traces[seed] = threaded_case(seed, traits);
     }
     Findings findings;
     target->execute(traces, [&](std::size_t index, const Execution& execution) {
