@@ -124,13 +124,14 @@ void try_finalisation(Trace& trace) {
       op::TakeResurrected{s1});
 }
 
-// The race and the overflow stop short of what would cost each process milliseconds.
+// The races stop short of what would cost each process milliseconds.
 void try_threads(Trace& trace) {
   add_with_body(trace, op::OnThread{{mib}});
   add_with_body(trace, op::Concurrently{}, op::Fork{s0, s0});
   add_with_body(trace, op::WithCompany{{1}, {1}, {1}});
   add_with_body(trace, op::Descend{{0}, {1}});
-  add(trace, op::RaceFinalFields{{1}, {0}}, op::RaceFinalFields{{0}, {1}}, op::HoldThreads{{1}, {0}});
+  add(trace, op::RaceFinalFields{{1}, {0}}, op::RaceFinalFields{{0}, {1}}, op::HoldThreads{{1}, {0}},
+      op::CycleThreads{{1}, {0}}, op::DescendToOverflow{{0}});
 }
 
 void try_monitors(Trace& trace) {
