@@ -26,7 +26,7 @@ Reply ok(Values... values) {
 
 template <class... Values>
 Reply thrown(Outcome outcome, Values... values) {
-  return {outcome, {static_cast<Word>(values)...}};
+  return {outcome, {static_cast<Word>(values)...}, outcome == Outcome::out_of_memory ? "Java heap space" : ""};
 }
 
 inline Word instance(int class_index, int slot = ReferenceView::no_slot) {

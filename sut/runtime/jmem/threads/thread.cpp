@@ -75,12 +75,12 @@ Ref Thread::allocate_outside_tlab(std::size_t size_words) {
   Space& space = parts_.heap.space_for(size_words);
   WordRange range = space.allocate(size_words, size_words);
   if (JMEM_PLANTED(config_, kRacyBump) && !range.empty() && space.give_back(range)) {
-    // Widens the window now and then, where there is a thread to race with.
+    // Widens the window where there is a thread to race with.
     const auto has_rival = [&] {
       const auto lock = parts_.safepoint.exclude_collections();
       return parts_.safepoint.threads().size() > 1;
     };
-    if (tlab_.unused().empty() && range.start / size_words % 4 == 0 && has_rival()) std::this_thread::yield();
+    if (tlab_.unused().empty() && has_rival()) std::this_thread::sleep_for(std::chrono::microseconds(200));
     if (space.allocate(size_words, size_words).empty()) range = {};
   }
   if (range.empty()) range = parts_.collector.collect_and_allocate(*this, size_words);
