@@ -27,7 +27,7 @@ A source is a section of the JVMS or the JLS, or a class of the API. "Observed" 
 
 def main() -> None:
     print(_INTRODUCTION, end="")
-    for area, rows in itertools.groupby(json.load(sys.stdin), key=lambda row: row["area"]):
+    for area, rows in itertools.groupby(json.load(sys.stdin), key=lambda row: str(row["area"])):
         print(f"\n## {area}\n\n| Id | Statement | Level | Source | Needs |\n|---|---|---|---|---|")
         for row in rows:
             needs = ", ".join(row["needs"]) if row["has_check"] else "no check"

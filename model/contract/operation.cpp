@@ -37,16 +37,17 @@ struct OperandRecorder {
 };
 
 template <class Op>
+concept HasBody = Op::has_body;
+
+template <class Op>
 OperationInfo describe() {
-  OperationInfo info{Op::name, Op::needs, requires {Op::has_body;
+  constexpr std::size_t operand_bytes = 8;
+  OperationInfo info{Op::name, Op::needs, HasBody<Op>, {}};
+  [&]<std::size_t... I>(std::index_sequence<I...>) {
+    static_cast<void>(Op{(static_cast<void>(I), OperandRecorder{&info.operands})...});
+  }(std::make_index_sequence<(std::is_empty_v<Op> ? 0 : sizeof(Op)) / operand_bytes>{});
+  return info;
 }
-, {}
-};  // namespace
-[&]<std::size_t... I>(std::index_sequence<I...>) {
-  static_cast<void>(Op{(static_cast<void>(I), OperandRecorder{&info.operands})...});
-}(std::make_index_sequence<sizeof(Op) / sizeof(std::int64_t)>{});
-return info;
-}  // namespace jmemcheck
 
 template <class... Ops>
 void append(std::vector<OperationInfo>& table, OperationList<Ops...> /*list*/) {

@@ -49,7 +49,7 @@ Round direct(const Vm& vm, Thread& thread) {
 }
 
 [[maybe_unused]] const bool kOffHeapAdded[] = {add_workload("intern", intern, 19556203),
-                                        add_workload("direct", direct, 44923082896)};
+                                               add_workload("direct", direct, 44923082896)};
 
 }  // namespace
 }  // namespace jmemcheck::yardstick

@@ -112,7 +112,7 @@ void sweep_array_length(Programme& programme) {
         fmt::format("new_multi_array s0 {0}[] 0 -1\nnew_multi_array s0 {0}[] 0 {1}\ninspect s0 1\n", type, int_max);
     const std::string warm_up = fmt::format("repeat {0} {{\nnew_array s0 {1} 5\nnew_multi_array s0 {1}[] 2 1\n}}\n",
                                             programme.traits.hot_rounds, type);
-    programme.add(Programme::heap_of(heap) + steps + warm_up + steps);
+    programme.add(fmt::format("{0}{1}{2}{1}", Programme::heap_of(heap), steps, warm_up));
   }
 }
 

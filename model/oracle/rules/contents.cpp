@@ -60,7 +60,7 @@ class Inspection {
     for (int observed = 0; observed < op::Inspect::max_runs && next < runs.size(); ++observed) {
       // Neighbours that differ only in their history are one run to the target.
       const Cell& cell = runs[next].cell;
-      while (++next < runs.size() && runs[next].cell.value == cell.value) {
+      for (++next; next < runs.size() && runs[next].cell.value == cell.value; ++next) {
         judge_.check(state_.blame(object, kind, runs[next].cell));
       }
       const std::int64_t end = runs[next - 1].end;

@@ -41,8 +41,11 @@ void run(const op::FillMetadata& op, NativeMachine& machine) {
   std::string file = jvm::bulk_class_file(op.constants.value);
   Result<jmem::ClassLoader*> loader = base;
   machine.finish_allocating(machine.create_many(op.count.value, [&](std::int64_t n) {
-    if (base.ok() && n % op.per_loader.value == 0 && (loader = new_trace_loader(thread, base.value())).ok()) {
-      ballast.push_back(loader.value()->object());
+    if (base.ok() && n % op.per_loader.value == 0) {
+      loader = new_trace_loader(thread, base.value());
+      if (loader.ok()) {
+        ballast.push_back(loader.value()->object());
+      }
     }
     file.replace(jvm::bulk_serial_offset, jvm::bulk_serial_digits, fmt::format("{:0{}}", n, jvm::bulk_serial_digits));
     return loader.ok() ? ending_of(offer(thread, *loader.value(), file)) : ending_of(loader);

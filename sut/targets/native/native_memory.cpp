@@ -45,7 +45,7 @@ const jmem::Class* required(const jmem::Result<const jmem::Class*>& defined) {
 }  // namespace
 
 NativeMemory::NativeMemory(const Trace& trace, jmem::Config preset)
-    : runtime_(create_runtime(trace.settings, preset)),
+    : runtime_(create_runtime(trace.settings, std::move(preset))),
       thread_(&first_thread_.emplace(*runtime_)),
       roots_(*runtime_, in_process::root_count) {
   for (const ClassShape& shape : trace.classes) {

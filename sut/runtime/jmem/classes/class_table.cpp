@@ -124,6 +124,7 @@ const Class* ClassTable::find_loaded(const ClassLoader& loader, std::string_view
 
 const Class& ClassTable::record_loaded(ClassLoader& loader, const Class& type) {
   const std::lock_guard lock(mutex_);
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): a Class is never a temporary.
   if (JMEM_PLANTED(config_, kResolvedAgain)) return type;
   const Class& recorded = *loader.dictionary_.emplace(type.name(), &type).first->second;
   LoaderGraph::add_dependency(loader, recorded.loader());

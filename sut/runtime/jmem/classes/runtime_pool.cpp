@@ -77,9 +77,8 @@ Result<std::uint64_t> RuntimePool::resolve([[maybe_unused]] Thread& thread, cons
     const LoaderPin pin(owner_.loader());
     const Result<std::uint64_t> found = find();
     if (!found.ok() && !is_linkage_error(found.error())) return found;
-    if (found.ok() ? JMEM_PLANTED(thread.runtime().config(), kResolvedAgain)
-                   : JMEM_PLANTED(thread.runtime().config(), kErrorForgotten))
-      return found;
+    if (JMEM_PLANTED(thread.runtime().config(), kResolvedAgain) && found.ok()) return found;
+    if (JMEM_PLANTED(thread.runtime().config(), kErrorForgotten) && !found.ok()) return found;
     const std::uint64_t mine = found.ok() ? found.value() : encode(found.error());
     if (reference.word.compare_exchange_strong(outcome, mine)) outcome = mine;
   }

@@ -128,6 +128,7 @@ class ObjectAccess {
 
   template <typename T>
   static constexpr bool is_type_of(Kind kind) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a long field may hold a pointer.
     return sizeof(T) == size_bytes(kind) && std::is_same_v<T, Ref> == (kind == Kind::kReference);
   }
 

@@ -5,7 +5,8 @@ import java.lang.management.MemoryPoolMXBean;
 
 /** The operation `heat_code`. It is a class of its own because it needs the management beans. */
 final class CodeHeater {
-  // A compiler that has added nothing for so long has stopped. While there is room, it may just be short of processor time.
+  // A compiler that has added nothing for so long has stopped. While there is room, it may just be short of processor
+  // time.
   private static final int QUIET_MILLIS_WHEN_FULL = 100;
   private static final int QUIET_MILLIS = 2000;
   private static final int ROUNDS_PER_LOOK = 8;
@@ -26,7 +27,7 @@ final class CodeHeater {
     long peakBytes = sumOfPools(false);
     long grewMillis = 0;
     int rounds = 0;
-    for (boolean growing = classes > 0; rounds < leastRounds || growing && rounds < Wire.HEAT_MAX_ROUNDS; ) {
+    for (boolean growing = classes > 0; rounds < leastRounds || growing && rounds < Wire.HEAT_MAX_ROUNDS;) {
       for (int i = 0; i < classes; i++) {
         value = all[i].run(value);
       }

@@ -27,12 +27,13 @@ final class Fork extends Worker {
 
   /** Allocates all that the thread and its report need. `number` differs from that of every other open fork. */
   void open(int number) throws IOException {
-    String path = Probe.replyPath.concat(String.valueOf((char) ('a' + number / 26))).concat(
-        String.valueOf((char) ('a' + number % 26)));
+    String path = Probe.replyPath.concat(String.valueOf((char) ('a' + number / 26)))
+                      .concat(String.valueOf((char) ('a' + number % 26)));
     reply = new Reply(path, true);
     records = new FileInputStream(path);
-    executor = new Executor(reply, code, new Operations[] {new ControlOperations(), new ObjectOperations(),
-        new ArrayOperations(), new HeapOperations(), new DescentOperations(), new MonitorOperations()});
+    executor = new Executor(reply, code,
+        new Operations[] {new ControlOperations(), new ObjectOperations(), new ArrayOperations(), new HeapOperations(),
+            new DescentOperations(), new MonitorOperations()});
   }
 
   void close() throws IOException {

@@ -10,10 +10,8 @@ public abstract class Generated {
   public static Generated registered;
 
   // Resolving these for the first time runs the case's loader, which allocates.
-  private static final String[] REFERENCED = {
-    "java.lang.Object", "java.lang.Throwable", "java.lang.Float", "java.lang.Double", "probe.Frames",
-    "probe.Frames$Base", "probe.Frames$Derived", "probe.Frames$Unrelated"
-  };
+  private static final String[] REFERENCED = {"java.lang.Object", "java.lang.Throwable", "java.lang.Float",
+      "java.lang.Double", "probe.Frames", "probe.Frames$Base", "probe.Frames$Derived", "probe.Frames$Unrelated"};
 
   private static Generated first;
   private Generated next;

@@ -9,14 +9,24 @@ package probe;
 public final class Probe {
   /** One class for each header of operations. A group that this VM cannot load is left out. */
   private static final String[] GROUPS = {
-    "ControlOperations", "ObjectOperations", "ArrayOperations", "HeapOperations",
-    "ClassOperations", "MetadataOperations",
-    "DirectOperations", "StringOperations",
-    "MeasureOperations",
-    "FrameOperations", "EscapeOperations",
-    "ReferenceOperations", "FinalisationOperations",
-    "InitialisationOperations",
-    "ThreadOperations", "DescentOperations", "MonitorOperations", "ChainOperations",
+      "ControlOperations",
+      "ObjectOperations",
+      "ArrayOperations",
+      "HeapOperations",
+      "ClassOperations",
+      "MetadataOperations",
+      "DirectOperations",
+      "StringOperations",
+      "MeasureOperations",
+      "FrameOperations",
+      "EscapeOperations",
+      "ReferenceOperations",
+      "FinalisationOperations",
+      "InitialisationOperations",
+      "ThreadOperations",
+      "DescentOperations",
+      "MonitorOperations",
+      "ChainOperations",
   };
 
   /** Forks write their records to files beside it. */

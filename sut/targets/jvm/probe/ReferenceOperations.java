@@ -124,7 +124,7 @@ final class ReferenceOperations extends Operations {
     }
     boolean cleared = ((Reference<?>) reference).get() == null;
     reply.value(cleared ? 1 : 0);
-    for (int waited = 0; ; waited++) {
+    for (int waited = 0;; waited++) {
       for (Object arrival = ticket.queue.poll(); arrival != null; arrival = ticket.queue.poll()) {
         observeArrival(reply, arrival);
       }

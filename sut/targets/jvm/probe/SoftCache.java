@@ -54,7 +54,8 @@ final class SoftCache {
       byte[] chunk = entry.get();
       if (chunk != null) {
         int last = chunk.length - 1;
-        boolean whole = chunk.length == entry.length && (last < 0 || chunk[0] == entry.stamp && chunk[last] == entry.stamp);
+        boolean whole =
+            chunk.length == entry.length && (last < 0 || chunk[0] == entry.stamp && chunk[last] == entry.stamp);
         uncleared++;
         damaged += whole ? 0 : 1;
       }
@@ -75,6 +76,7 @@ final class SoftCache {
   }
 
   private void forgetLosses() {
-    while (losses.poll() != null) {}
+    while (losses.poll() != null) {
+    }
   }
 }
