@@ -15,6 +15,7 @@ install(DIRECTORY sut/runtime/jmem DESTINATION include FILES_MATCHING PATTERN "*
 install(DIRECTORY reports/jmemcheck_reports DESTINATION share/jmemcheck/python PATTERN __pycache__ EXCLUDE)
 install(FILES sut/runtime/examples/embedding.cpp sut/targets/plugin/example/semispace.c ci/workflow.yml
   DESTINATION share/jmemcheck/examples)
+install(DIRECTORY ci/known-failures DESTINATION share/jmemcheck)
 install(DIRECTORY docs DESTINATION share/doc/jmemcheck)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/jmemcheck)
 
