@@ -245,7 +245,7 @@
 {"ARR-01", Level::must, "Object creation and identity",
  "A negative length in any dimension raises NegativeArraySizeException, even after a zero dimension or if the array "
  "is unused.",
- "JVMS 6.5 newarray, multianewarray; anewarray unverified", {objects}},
+ "JVMS 6.5 newarray, multianewarray; anewarray observed", {objects}},
 
 {"ARR-02", Level::must, "Object creation and identity",
  "A multi-dimensional array has distinct sub-arrays of the requested lengths; dimensions not given stay null.",

@@ -21,15 +21,25 @@ void unload_if_due(Thread& thread) {
   if (thread.runtime().classes().is_unloading_due()) thread.collect(CollectionKind::kFull);
 }
 
-// Repeats `attempt()` after a full collection, and again after one that clears soft references.
+std::size_t classes_ever_defined(Thread& thread) {
+  const MetadataUsage usage = thread.runtime().classes().usage();
+  return usage.loaded_classes + usage.unloaded_classes;
+}
+
+// Repeats `attempt()` after a full collection, and again after one that clears soft references. A refusal counts only
+// if no other thread has defined a class meanwhile, since that one may have taken the room and died already.
 template <typename Attempt>
 Result<const Class*> with_room(Thread& thread, Attempt attempt) {
   Result<const Class*> result = attempt();
-  if (!is_out_of_metadata(result.error())) return result;
-  thread.collect(CollectionKind::kFull);
-  result = attempt();
-  if (JMEM_PLANTED(thread.runtime().config(), kMetadataCrash) && is_out_of_metadata(result.error())) std::abort();
-  return is_out_of_metadata(result.error()) && thread.clear_soft_references() ? attempt() : result;
+  for (bool cleared_soft = false; is_out_of_metadata(result.error());) {
+    const std::size_t defined_before = classes_ever_defined(thread);
+    thread.collect(CollectionKind::kFull);
+    result = attempt();
+    if (!is_out_of_metadata(result.error()) || classes_ever_defined(thread) != defined_before) continue;
+    if (JMEM_PLANTED(thread.runtime().config(), kMetadataCrash)) std::abort();
+    if (std::exchange(cleared_soft, true) || !thread.clear_soft_references()) break;
+  }
+  return result;
 }
 
 Result<Ref> new_handle(Thread& thread, Handle handle) {

@@ -141,6 +141,8 @@ void try_monitors(Trace& trace) {
 
 void try_atomics(Trace& trace) { add(trace, op::PushAtomically{{1}, {1}}, op::DrainChain{}); }
 
+void try_locked_updates(Trace& trace) { add(trace, op::PushLocked{{1}, {1}}, op::DrainChain{}); }
+
 // Leaves no ballast, because releasing that would cost each process a collection.
 void try_class_loading(Trace& trace) {
   add(trace, op::NewLoader{s0, s0}, op::DefineDamaged{s0, {0}, {op::DefineDamaged::trailing_byte}, {0}},
@@ -161,7 +163,7 @@ std::vector<Trace> trials() {
         try_ballast,        try_direct_memory,   try_strings,       try_interning_races, try_frames,
         try_native_frames,  try_stack_traces,    try_references,    try_fence,           try_finalisation,
         try_initialisation, try_default_methods, try_serialisation, try_threads,         try_monitors,
-        try_atomics,        try_heap_usage,      try_measuring}) {
+        try_atomics,        try_locked_updates,  try_heap_usage,    try_measuring}) {
     Trace& trace = all.emplace_back();
     trace.classes = {{.fields = {Kind::integer, Kind::reference}}, {.superclass = 0, .cloneable = true}};
     write(trace);
