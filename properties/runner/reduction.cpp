@@ -93,14 +93,15 @@ class Reduction {
   }
 
   // Candidates of a trace that damages the heap often hang, and each would cost the whole deadline. They get a few
-  // times what the trace takes up to its last step.
+  // times what the trace takes, with the dying that ends a crash but without a step that hangs.
   std::chrono::milliseconds patience_for(const Trace& trace) const {
     using namespace std::chrono_literals;
-    const Trace start = shrinking::filter_operations(trace, [&](std::size_t at) { return at != best_.violation.step; });
+    const bool hangs = best_.violation.verdict == Verdict::timeout;
+    const Trace timed =
+        shrinking::filter_operations(trace, [&](std::size_t at) { return !hangs || at != best_.violation.step; });
     const Clock::time_point before = Clock::now();
-    judge_on(*target_.impatient(2s), start, [](const Judgement&, const Execution&) {});
-    return std::chrono::ceil<std::chrono::milliseconds>(
-        std::min<Clock::duration>(50ms + 4 * (Clock::now() - before), 4s));
+    judge_on(*target_.impatient(hangs ? 1s : 20s), timed, [](const Judgement&, const Execution&) {});
+    return std::chrono::ceil<std::chrono::milliseconds>(50ms + 4 * (Clock::now() - before));
   }
 
   // Damage to the heap often shows late and under another requirement, or as a crash. Looking at every object after
