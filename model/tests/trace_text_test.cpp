@@ -76,6 +76,7 @@ TEST(TraceText, TakesAnyClassNameAndLeavesOutAbsentLengths) {
 TEST(TraceText, NamesTheLineAndTheCauseOfARefusal) {
   const std::pair<std::string, std::string> cases[] = {
       {"\ncolect_full", "t.trace:3: unknown operation 'colect_full'; did you mean 'collect_full'?"},
+      {"# one\rdrop s0\r\ndrop\r", "t.trace:4: the line ends where a slot should follow"},
       {"drop s64", "t.trace:2: expected a slot from s0 to s63, found 's64'"},
       {"drop", "t.trace:2: the line ends where a slot should follow"},
       {"drop s1 s2", "t.trace:2: unexpected 's2'"},

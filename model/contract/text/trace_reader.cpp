@@ -48,8 +48,9 @@ class TraceReader {
     }
     bool has_header = false;
     while (!text.empty()) {
-      const std::string_view line = text.substr(0, text.find('\n'));
-      text.remove_prefix(std::min(text.size(), line.size() + 1));
+      const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+      text.remove_prefix(line.size());
+      text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
       ++line_number_;
       line_ = lower_case(line.substr(0, line.find('#')));
       rest_ = line_;
