@@ -12,6 +12,7 @@
 #include "ci/cli/replay_command.hpp"
 #include "ci/cli/report_command.hpp"
 #include "ci/cli/run_command.hpp"
+#include "ci/cli/selftest_command.hpp"
 #include "ci/cli/text.hpp"
 #include "model/contract/text/values.hpp"
 
@@ -20,22 +21,32 @@ namespace {
 
 constexpr double most_seconds = 366.0 * 24 * 3600;
 
+std::string examples(std::initializer_list<std::string_view> arguments) {
+  std::string text = "Examples:";
+  for (const std::string_view each : arguments) {
+    text.append("\n  jmemcheck ").append(each);
+  }
+  return text;
+}
+
 class CommandLine {
  public:
   CommandLine(int argc, char** argv) : words_(argv, argv + argc) {
     app_.set_version_flag("--version", "jmemcheck " JMEMCHECK_VERSION);
     app_.require_subcommand(1);
-    app_.footer(
-        "Examples:\n"
-        "  jmemcheck run --target native --target jvm\n"
-        "  jmemcheck run --target 'jvm:/opt/jdk/bin/java -XX:+UseZGC' --only 'HEAP-*' --time 60\n"
-        "  jmemcheck replay counterexample.trace --target jvm\n\n"
-        "Exit status: 0, no failure; 1, a requirement failed; 2, the command could not be carried out.");
-    add_search("run", "Check targets with random traces", run_command);
-    add_search("stress", "Drive each memory area of the targets to failure", stress_command);
+    app_.footer(examples({"run --target native --target jvm", "run --target plugin:my_collector.so",
+                          "dump java_pid1234.hprof", "run --help"}) +
+                "\n\nExit status: 0, no failure; 1, a requirement failed; 2, the command could not be carried out.");
+    add_search("run", "Check targets with random traces", run_command)
+        ->footer(examples({"run --target native --target jvm",
+                           "run --target 'jvm:java -XX:+UseSerialGC' --only 'HEAP-*' --time 60",
+                           "run --target my-vm.toml --known-failures known.toml --seed 7 --shard 1/4 --out shard-1"}));
+    add_search("stress", "Drive each memory area of the targets to failure", stress_command)
+        ->footer(examples({"stress --target jvm", "stress --target native --only 'STK-*' --out stacks"}));
     add_replay();
     add_report();
     add_list();
+    add_selftest();
     add_layout();
     add_dump();
   }
@@ -110,12 +121,16 @@ class CommandLine {
     return command->add_option_function<std::string>(name, take, description)->type_name("N");
   }
 
-  void add_search(const std::string& name, const std::string& description, ExitStatus (*function)(const RunOptions&)) {
+  static void add_seed(CLI::App* command, std::optional<std::uint64_t>& seed) {
+    add_count(command, "--seed", seed, 0, RunOptions::max_seed, "Gives the same traces again (default: random)");
+  }
+
+  CLI::App* add_search(const std::string& name, const std::string& description,
+                       ExitStatus (*function)(const RunOptions&)) {
     CLI::App* command = app_.add_subcommand(name, description);
     RunOptions* options = on_parsed(command, function);
     add_check_options(command, options->check);
-    add_count(command, "--seed", options->seed, 0, RunOptions::max_seed,
-              "Gives the same traces again (default: random)");
+    add_seed(command, options->seed);
     add_count(command, "--cases", options->cases, 1, RunOptions::max_seed, "How many cases each target gets")
         ->excludes(add_seconds(command, "--time", options->seconds, "How long each target gets new cases"));
     add_count(command, "--jobs", options->jobs, 1, 1024, "How many cases run at once (default: one for each core)");
@@ -125,10 +140,13 @@ class CommandLine {
             "Run only part I of N of the cases")
         ->type_name("I/N");
     command->add_option("--corpus", options->corpus, "A folder of stored traces to run first")->type_name("DIR");
+    return command;
   }
 
   void add_replay() {
     CLI::App* command = app_.add_subcommand("replay", "Run one stored trace and judge it");
+    command->footer(examples({"replay counterexample.trace --target jvm",
+                              "replay counterexample.trace --target native --target jvm --out replayed"}));
     ReplayOptions* options = on_parsed(command, replay_command);
     command->add_option("TRACE", options->trace_file, "The trace file")->required();
     add_check_options(command, options->check);
@@ -136,6 +154,8 @@ class CommandLine {
 
   void add_report() {
     CLI::App* command = app_.add_subcommand("report", "Merge and compare results, and render them");
+    command->footer(examples({"report --check --out merged shard-1/results.json shard-2/results.json",
+                              "report new/results.json --against old/results.json"}));
     ReportOptions* options = on_parsed(command, report_command);
     command->add_option("RESULTS", options->results, "The results.json of each run or shard")->required();
     command->add_option("--out", options->out,
@@ -146,17 +166,29 @@ class CommandLine {
 
   void add_list() {
     CLI::App* command = app_.add_subcommand("list", "List requirements, operations, targets or planted faults");
+    command->footer(examples({"list targets", "list requirements --json"}));
     ListOptions* options = on_parsed(command, list_command);
-    command->add_option("WHAT", options->what)
+    command->add_option("WHAT", options->what, "What to list")
         ->required()
         ->transform(CLI::IsMember({"requirements", "operations", "targets", "faults"}, CLI::ignore_case));
     command->add_flag("--json", options->json, "Print JSON");
   }
 
+  void add_selftest() {
+    CLI::App* command = app_.add_subcommand("selftest", "Show how soon the suite catches each planted fault");
+    command->footer(examples({"selftest", "selftest --seed 7 --json missed-field-barrier shared-pc"}));
+    SelftestOptions* options = on_parsed(command, selftest_command);
+    command->add_option("FAULT", options->faults, "See 'jmemcheck list faults' (default: all)");
+    add_seed(command, options->seed);
+    command->add_flag("--json", options->json, "Print JSON");
+  }
+
   void add_layout() {
     CLI::App* command = app_.add_subcommand("layout", "Show how HotSpot lays out the instances of classes");
+    command->footer(
+        examples({"layout classes/", "layout --jdk 25 --vm-flag=-XX:+UseCompactObjectHeaders --json Point.class"}));
     LayoutOptions* options = on_parsed(command, layout_command);
-    command->add_option("CLASS_FILE_OR_FOLDER", options->inputs)->required();
+    command->add_option("CLASS_FILE_OR_FOLDER", options->inputs, "Folders are searched for class files")->required();
     command->add_option("--jdk", options->release, "The release, 7 to 25 (default: that of --java-home)");
     command->add_option("--vm-flag", options->vm_flags, "A flag as given to java")->allow_extra_args(false);
     command->add_option("--class-path", options->class_path, "Folders that hold superclasses")
@@ -170,6 +202,7 @@ class CommandLine {
 
   void add_dump() {
     CLI::App* command = app_.add_subcommand("dump", "Explain what holds the memory in a heap dump");
+    command->footer(examples({"dump java_pid1234.hprof", "dump heap.hprof.gz --out explained"}));
     DumpOptions* options = on_parsed(command, dump_command);
     command->add_option("FILE", options->file, "An HPROF file, plain or gzip")->required();
     command->add_flag("--json", options->json, "Print JSON");

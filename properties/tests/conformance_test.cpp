@@ -9,6 +9,7 @@
 #include "model/contract/text/trace_text.hpp"
 #include "properties/generators/trace_generator.hpp"
 #include "properties/runner/assessment.hpp"
+#include "properties/runner/fault_hunt.hpp"
 #include "properties/runner/search.hpp"
 #include "properties/runner/selection.hpp"
 #include "properties/shrinking/shrinkable_trace.hpp"
@@ -75,29 +76,12 @@ INSTANTIATE_TEST_SUITE_P(Native, Preset, ::testing::Range<std::size_t>(0, native
 class Fault : public ::testing::TestWithParam<PlantedFault> {};
 
 TEST_P(Fault, IsCaughtUnderItsRequirementAndShrunk) {
-  const Requirement expected = Requirement::named(GetParam().requirement);
-  const auto target = open_faulty_target(GetParam().name, {.silence = std::chrono::seconds(2)});
-  const auto is_expected = [&](const Violation& violation) { return violation.requirement == expected; };
-  // A first sighting may come down to another requirement, or be a race that does not recur.
-  int wanted = Sightings::most_kept;
-  const Findings findings = search_with_seed_one(
-      *target, {.cases = static_cast<std::uint64_t>(target->description().default_cases),
-                .stop_at = [&](const Violation& violation) { return is_expected(violation) && --wanted == 0; }});
-
-  std::string seen;
-  for (const auto& [signature, sightings] : findings.by_signature) {
-    seen += signature + '\n';
-    for (const Sighting& sighting : sightings.earliest) {
-      if (is_expected(sighting.violation)) {
-        const Counterexample example = reduce(*target, sighting, default_shrink_budget);
-        if (is_expected(example.violation) && example.trace.operations.size() <= 20 && example.failed_reruns > 0) {
-          return;
-        }
-        seen += describe(example.violation) + ", in " + std::to_string(example.trace.operations.size()) + " steps\n";
-      }
-    }
+  const Hunt found =
+      hunt(*open_faulty_target(GetParam().name, hunt_deadlines), Requirement::named(GetParam().requirement), 1);
+  if (!found.counterexample) {
+    FAIL() << "it escaped; 'jmemcheck selftest --seed 1 " << GetParam().name << "' says more";
   }
-  FAIL() << "no counterexample of " << expected.id() << " in 20 operations or fewer; seen:\n" << seen;
+  EXPECT_LE(found.counterexample->trace.operations.size(), 20) << format_trace(found.counterexample->trace);
 }
 
 INSTANTIATE_TEST_SUITE_P(Planted, Fault, ::testing::ValuesIn(planted_faults().begin(), planted_faults().end()),

@@ -117,8 +117,12 @@ std::unique_ptr<Target> open_native_target(std::string_view preset_name, const D
 
 std::span<const PlantedFault> planted_faults() { return fault_module().faults; }
 
+const PlantedFault& planted_fault_named(std::string_view name) {
+  return require_named(planted_faults(), name, "planted fault");
+}
+
 std::unique_ptr<Target> open_faulty_target(std::string_view fault_name, const Deadlines& deadlines) {
-  const PlantedFault& fault = require_named(planted_faults(), fault_name, "planted fault");
+  const PlantedFault& fault = planted_fault_named(fault_name);
   const bool use_free_lists = catalogue_entry(Requirement::named(fault.requirement)).needs.has(Capability::free_lists);
   TargetDescription description = describe_native({.use_free_lists = use_free_lists});
   description.version += fmt::format(" with the planted fault {}", fault.name);

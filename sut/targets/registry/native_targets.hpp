@@ -26,6 +26,7 @@ std::span<const NativePreset> native_presets();
 // All of these throw TargetError.
 std::unique_ptr<Target> open_native_target(std::string_view preset_name, const Deadlines& deadlines);
 std::span<const PlantedFault> planted_faults();
+const PlantedFault& planted_fault_named(std::string_view name);
 std::unique_ptr<Target> open_faulty_target(std::string_view fault_name, const Deadlines& deadlines);
 
 }  // namespace jmemcheck
