@@ -7,6 +7,7 @@
 
 #include "ci/cli/python_reports.hpp"
 #include "ci/cli/text.hpp"
+#include "model/contract/text/with_commas.hpp"
 #include "properties/shrinking/shrinkable_trace.hpp"
 #include "sut/targets/process/interruption.hpp"
 #include "sut/targets/registry/open_target.hpp"

@@ -9,6 +9,7 @@
 #include "ci/cli/stored_traces.hpp"
 #include "ci/cli/text.hpp"
 #include "model/contract/text/values.hpp"
+#include "model/contract/text/with_commas.hpp"
 #include "properties/generators/trace_generator.hpp"
 #include "stress/scenarios/crossed_pressure.hpp"
 #include "stress/scenarios/programme.hpp"

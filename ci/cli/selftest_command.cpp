@@ -7,6 +7,7 @@
 #include <random>
 
 #include "ci/cli/text.hpp"
+#include "model/contract/text/with_commas.hpp"
 #include "properties/runner/fault_hunt.hpp"
 #include "sut/targets/process/interruption.hpp"
 #include "sut/targets/registry/native_targets.hpp"

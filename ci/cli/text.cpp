@@ -39,8 +39,4 @@ std::string shell_command(const std::vector<std::string>& words) {
   return command;
 }
 
-std::string with_commas(std::uint64_t number) {
-  return number < 1000 ? std::to_string(number) : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
-}
-
 }  // namespace jmemcheck::cli

@@ -1,7 +1,6 @@
 // Keeps text from a user or a target text, wherever it is shown.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,8 +15,5 @@ void print_error(std::string_view message);
 
 // A command line from which a POSIX shell gets exactly these words.
 std::string shell_command(const std::vector<std::string>& words);
-
-// "1,234,567".
-std::string with_commas(std::uint64_t number);
 
 }  // namespace jmemcheck::cli

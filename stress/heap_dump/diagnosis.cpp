@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "model/contract/text/with_commas.hpp"
+
 namespace jmemcheck::heap_dump {
 namespace {
 
@@ -16,7 +18,7 @@ constexpr std::uint64_t little_heap_per_class_bytes = 4 << 10;
 std::string name_of(const Holder& holder) { return fmt::format("{} ({})", holder.held_by, holder.object); }
 
 std::string describe(const ClassAmount& row) {
-  return fmt::format("{1} takes {2} in {0} objects", format_count(row.amount.objects), row.class_name,
+  return fmt::format("{1} takes {2} in {0} objects", with_commas(row.amount.objects), row.class_name,
                      format_bytes(row.amount.bytes));
 }
 
@@ -26,7 +28,7 @@ Diagnosis one_holder(const Analysis& analysis) {
                       fmt::format("One holder retains most of the heap: {} retains {} of the live heap.",
                                   name_of(holder), format_share(holder.retained.bytes, analysis.live.bytes)),
                       {fmt::format("It retains {} of {}, in {} objects.", format_bytes(holder.retained.bytes),
-                                   format_bytes(analysis.live.bytes), format_count(holder.retained.objects)),
+                                   format_bytes(analysis.live.bytes), with_commas(holder.retained.objects)),
                        fmt::format("In it, {}.", describe(holder.contents.front()))},
                       "If it keeps growing, this is a leak: remove what is no longer needed, or bound it.",
                       holder.path};
@@ -41,7 +43,7 @@ Diagnosis spread_out(const Analysis& analysis) {
   Diagnosis diagnosis{Diagnosis::Kind::spread_out,
                       "Live data is spread out, so the heap may be too small.",
                       {fmt::format("{} are live, in {} objects.", format_bytes(analysis.live.bytes),
-                                   format_count(analysis.live.objects))},
+                                   with_commas(analysis.live.objects))},
                       "If the live size is near -Xmx, raise it; if a later dump is larger, compare the histograms."};
   if (!analysis.holders.empty()) {
     const Holder& holder = analysis.holders.front();
@@ -63,19 +65,19 @@ Diagnosis many_loaders_and_classes(const Analysis& analysis) {
   Diagnosis diagnosis{
       Diagnosis::Kind::many_classes,
       fmt::format("Many class loaders and classes: {} classes are kept in metaspace by {} live loader{}.",
-                  format_count(loaders.classes), format_count(loaders.loaders), loaders.loaders == 1 ? "" : "s"),
+                  with_commas(loaders.classes), with_commas(loaders.loaders), loaders.loaders == 1 ? "" : "s"),
       {fmt::format("The live heap is {}.", format_bytes(analysis.live.bytes))},
       "A class is unloaded only with its loader: release the loaders, or raise -XX:MaxMetaspaceSize.",
       loaders.path};
   diagnosis.evidence.push_back(
       loaders.commonest.amount.objects >= many_loaders
           ? fmt::format("{} of the loaders are {}, and retain {} of the live heap.",
-                        format_count(loaders.commonest.amount.objects), loaders.commonest.class_name,
+                        with_commas(loaders.commonest.amount.objects), loaders.commonest.class_name,
                         format_share(loaders.commonest.retained_bytes, analysis.live.bytes))
-          : fmt::format("One loader has defined {} of the classes.", format_count(loaders.most_classes_in_one_loader)));
+          : fmt::format("One loader has defined {} of the classes.", with_commas(loaders.most_classes_in_one_loader)));
   if (loaders.most_definitions > 1) {
     diagnosis.evidence.push_back(
-        fmt::format("{} is defined {} times.", loaders.most_defined_class, format_count(loaders.most_definitions)));
+        fmt::format("{} is defined {} times.", loaders.most_defined_class, with_commas(loaders.most_definitions)));
   }
   return diagnosis;
 }
@@ -85,8 +87,8 @@ Diagnosis direct_buffers(const Analysis& analysis) {
   Diagnosis diagnosis{Diagnosis::Kind::direct_buffers,
                       fmt::format("A small heap with large direct buffers: they hold {} outside a live heap of {}.",
                                   format_bytes(direct.buffers.bytes), format_bytes(analysis.live.bytes)),
-                      {fmt::format("Of {} buffers, {} are live and hold {}.", format_count(direct.buffers.objects),
-                                   format_count(direct.live_buffers.objects), format_bytes(direct.live_buffers.bytes))},
+                      {fmt::format("Of {} buffers, {} are live and hold {}.", with_commas(direct.buffers.objects),
+                                   with_commas(direct.live_buffers.objects), format_bytes(direct.live_buffers.bytes))},
                       "Direct memory is freed only when its buffer is collected: release the buffers, or raise "
                       "-XX:MaxDirectMemorySize."};
   if (direct.holder) {
@@ -133,10 +135,6 @@ std::string format_bytes(std::uint64_t bytes) {
   const char* prefix = "KMGTPE";
   for (; scaled >= 1024; ++prefix) scaled /= 1024;
   return fmt::format("{:.1f} {}iB", scaled, *prefix);
-}
-
-std::string format_count(std::uint64_t count) {
-  return count < 1000 ? std::to_string(count) : fmt::format("{},{:03}", format_count(count / 1000), count % 1000);
 }
 
 std::string format_share(std::uint64_t part, std::uint64_t whole) {

@@ -16,7 +16,6 @@ std::vector<Diagnosis> diagnose(const Analysis& analysis);
 const char* name_of(Diagnosis::Kind kind);
 
 std::string format_bytes(std::uint64_t bytes);                      // "12.5 MiB"
-std::string format_count(std::uint64_t count);                      // "1,234"
 std::string format_share(std::uint64_t part, std::uint64_t whole);  // "97.3%"
 
 }  // namespace jmemcheck::heap_dump

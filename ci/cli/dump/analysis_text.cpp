@@ -4,13 +4,13 @@
 #include <span>
 
 #include "ci/cli/dump/analysis_output.hpp"
+#include "model/contract/text/with_commas.hpp"
 #include "stress/heap_dump/diagnosis.hpp"
 
 namespace jmemcheck::cli {
 namespace {
 
 using heap_dump::format_bytes;
-using heap_dump::format_count;
 using heap_dump::format_share;
 
 constexpr std::size_t most_histogram_rows = 20;
@@ -18,7 +18,7 @@ constexpr std::size_t most_histogram_rows = 20;
 void print_path(const heap_dump::Path& path, int indent) {
   for (const heap_dump::PathStep& step : path) {
     if (step.steps_left_out_before != 0)
-      fmt::print("{:{}}  ... {} more steps ...\n", "", indent, format_count(step.steps_left_out_before));
+      fmt::print("{:{}}  ... {} more steps ...\n", "", indent, with_commas(step.steps_left_out_before));
     fmt::print("{:{}}{}{}: {}\n", "", indent, &step == path.data() ? "" : "  -> ", step.via, step.object);
   }
 }
@@ -27,8 +27,8 @@ void print_path(const heap_dump::Path& path, int indent) {
 
 void print_analysis(const std::string& file, const heap_dump::Analysis& analysis) {
   fmt::print("{}: {} objects of {} classes take {}; {} objects and {} are live\n", file,
-             format_count(analysis.all.objects), format_count(analysis.class_count), format_bytes(analysis.all.bytes),
-             format_count(analysis.live.objects), format_bytes(analysis.live.bytes));
+             with_commas(analysis.all.objects), with_commas(analysis.class_count), format_bytes(analysis.all.bytes),
+             with_commas(analysis.live.objects), format_bytes(analysis.live.bytes));
   fmt::print("Sizes use {}-byte headers, {}-byte references and {}-byte alignment, {}\n", analysis.vm.header_bytes(),
              analysis.vm.reference_bytes, analysis.vm.alignment_bytes,
              analysis.vm_fits_addresses ? "as the objects' addresses show" : "which is assumed");
@@ -50,9 +50,9 @@ void print_analysis(const std::string& file, const heap_dump::Analysis& analysis
 
   const std::size_t rows = std::min(analysis.histogram.size(), most_histogram_rows);
   fmt::print("\nClass histogram, the largest {} of {}\n  {:>13} {:>11} {:>11}  class\n", rows,
-             format_count(analysis.histogram.size()), "objects", "shallow", "retained");
+             with_commas(analysis.histogram.size()), "objects", "shallow", "retained");
   for (const heap_dump::ClassAmount& row : std::span(analysis.histogram).first(rows)) {
-    fmt::print("  {:>13} {:>11} {:>11}  {}\n", format_count(row.amount.objects), format_bytes(row.amount.bytes),
+    fmt::print("  {:>13} {:>11} {:>11}  {}\n", with_commas(row.amount.objects), format_bytes(row.amount.bytes),
                format_bytes(row.retained_bytes), row.class_name);
   }
 }

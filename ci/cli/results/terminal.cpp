@@ -12,6 +12,7 @@
 
 #include "ci/cli/text.hpp"
 #include "model/contract/text/trace_text.hpp"
+#include "model/contract/text/with_commas.hpp"
 
 namespace jmemcheck::cli {
 namespace {
