@@ -61,7 +61,7 @@ std::optional<std::uint64_t> DumpedHeap::field(const ObjectRecord& instance, std
                                                std::string_view name) const {
   std::optional<std::uint64_t> found;
   for_each_field(instance, [&](Id declarer, const ClassRecord::Field& each, std::uint64_t value) {
-    if (string(each.name) == name && name_of_class(declarer) == owner) found = value;
+    if (string(each.name) == name && (owner.empty() || name_of_class(declarer) == owner)) found = value;
   });
   return found;
 }
@@ -69,6 +69,14 @@ std::optional<std::uint64_t> DumpedHeap::field(const ObjectRecord& instance, std
 std::uint64_t DumpedHeap::element(const ObjectRecord& array, std::uint64_t index) const {
   const std::size_t bytes = scanner_.value_bytes(*array.element_type);
   return big_endian(&file_[array.offset_bytes + index * bytes], bytes);
+}
+
+std::vector<std::span<const std::uint8_t>> DumpedHeap::byte_arrays() const {
+  std::vector<std::span<const std::uint8_t>> arrays;
+  for (const auto& [id, object] : objects_) {
+    if (object.element_type == BasicType::byte) arrays.push_back(file_.subspan(object.offset_bytes, object.length));
+  }
+  return arrays;
 }
 
 std::vector<Id> DumpedHeap::reachable_objects() const {

@@ -25,10 +25,13 @@ class DumpedHeap final : private HprofScanner::Visitor {
   // "p/Name", "[I" or "[Lp/Name;".
   std::string class_name(const ObjectRecord& object) const;
 
-  // A primitive's bits, or an id. Nothing if the object has no such field.
+  // A primitive's bits, or an id. Nothing if the object has no such field. An empty `owner` stands for any class.
   std::optional<std::uint64_t> field(const ObjectRecord& instance, std::string_view owner, std::string_view name) const;
   // Requires an index below the array's length.
   std::uint64_t element(const ObjectRecord& array, std::uint64_t index) const;
+
+  // The contents of every byte[], reachable or not.
+  std::vector<std::span<const std::uint8_t>> byte_arrays() const;
 
  private:
   void on_string(Id id, std::string_view text) override { strings_[id] = text; }

@@ -1,6 +1,8 @@
 // Lets a test play the target: it gives a trace as text and the observations as a list.
 #pragma once
 
+#include <gtest/gtest.h>
+
 #include <string>
 #include <vector>
 
@@ -80,6 +82,12 @@ inline Judged judge_script(const std::string& statements, const std::vector<Repl
   Judged judged;
   judged.judgement = model::judge(parse_trace("jmemcheck-trace 1\n" + statements, "script"), traits,
                                   {stream, ending, "stopped"}, judged.tally);
+  // ci/tests/test_coverage.py reads these. A crash or a garbled reply would fail any requirement, so it shows nothing.
+  for (const Violation& violation : judged.judgement.violations) {
+    if (violation.verdict == Verdict::fail && violation.symptom != "malformed-reply") {
+      ::testing::Test::RecordProperty(violation.requirement.id(), violation.symptom);
+    }
+  }
   return judged;
 }
 

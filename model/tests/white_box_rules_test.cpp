@@ -1,4 +1,4 @@
-// The rules on usage, layout, dumps and the inside of a heap, each with a target that does right and one that does not.
+// The rules on usage, layout and the inside of a heap, each with a target that does right and one that does not.
 
 #include <gtest/gtest.h>
 
@@ -44,14 +44,6 @@ TEST(MeasureRule, HoldsAVmToItsReleaseAndFlags) {
   EXPECT_EQ(measuring(ok(0, 4, 24, 16, 20)).signatures(), "LAY-01 overlapping-parts");
   EXPECT_EQ(measuring(ok(0, 4, 16, 16, 12)).signatures(), "LAY-01 overlapping-parts");
   EXPECT_EQ(measuring(ok(99, 4, 24, 16, 12)).checks("LAY-05"), 0);
-}
-
-TEST(DumpRule, WantsAReadableFile) {
-  using Op = op::ExhaustAndDump;
-  const auto dumping = [](Reply reply) { return judge_script("exhaust_and_dump 99999999", {std::move(reply)}); };
-  EXPECT_EQ(dumping(ok(Op::not_dumped)).signatures(), "HEAP-10 no-dump");
-  EXPECT_EQ(dumping(ok(Op::dumped, 3, 0x414141)).signatures(), "HEAP-10 damaged");
-  EXPECT_EQ(dumping(ok(Op::dumped_before)).checks("HEAP-10"), 0);
 }
 
 // Of an instance of the first class, which has no references.

@@ -23,6 +23,8 @@ struct Move {
   double per_case = 0;
   // Is made in the first case of each configuration and in no other, whatever the case's own rates are.
   bool opens_configuration = false;
+  // If set, it is made in one of every so many cases, likewise: for a move so rare that chance would let a run miss it.
+  std::uint64_t period = 0;
 
   CapabilitySet needs;
   // A run that selects none of these leaves the move out. Empty for a move that serves all.

@@ -123,6 +123,8 @@ Trace TraceGenerator::generate(std::uint64_t seed, std::uint64_t case_number) co
   for (auto& [move, quarters] : recipe.mix) {
     if (move->opens_configuration) {
       quarters = case_number % traits_.cases_per_configuration == 0 ? 4 : 0;
+    } else if (move->period != 0) {
+      quarters = case_number % move->period == move->period / 2 ? 4 : 0;
     }
   }
   return expand(recipe, traits_);

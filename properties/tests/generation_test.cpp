@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <random>
 #include <set>
 
 #include "model/contract/operations/objects.hpp"
@@ -31,6 +32,58 @@ TEST(Generation, GivesTracesThatSurviveTheTextFormat) {
   }
 }
 
+// Gives the text with a few bytes, words or lines changed, lost or repeated.
+std::string damaged(std::string text, std::mt19937_64& random) {
+  constexpr std::array<std::string_view, 12> scraps{"{", "}",   "\n", " ",    "-",  "[]",
+                                                    "#", "s64", ".",  "\xff", "\r", "99999999999999999999"};
+  for (auto wounds = 1 + random() % 3; wounds > 0 && !text.empty(); --wounds) {
+    const std::size_t at = random() % text.size();
+    switch (random() % 5) {
+      case 0:
+        text[at] = static_cast<char>(random());
+        break;
+      case 1:
+        text.erase(at, random() % 40);
+        break;
+      case 2:
+        text.insert(at, text.substr(random() % text.size(), random() % 40));
+        break;
+      case 3:
+        text.insert(at, scraps.at(random() % scraps.size()));
+        break;
+      default:
+        text.resize(at);
+    }
+  }
+  return text;
+}
+
+TEST(DamagedTraces, AreRefusedWithTheirLineOrSurviveTheTextFormat) {
+  TargetTraits traits = native_traits();
+  traits.longest_case_steps = 16;
+  const TraceGenerator generator(traits, select_requirements());
+  std::mt19937_64 random(1);
+  int refused = 0;
+  int accepted = 0;
+  for (std::uint64_t number = 0; number < 100; ++number) {
+    const std::string text = format_trace(generator.generate(1, number));
+    for (int round = 0; round < 30; ++round) {
+      std::optional<Trace> trace;
+      try {
+        trace = parse_trace(damaged(text, random), "damaged");
+      } catch (const TraceError& error) {
+        ASSERT_THAT(error.what(), ::testing::ContainsRegex("^damaged:[0-9]+"));
+        ++refused;
+        continue;
+      }
+      ASSERT_EQ(parse_trace(format_trace(*trace), "written"), *trace);
+      ++accepted;
+    }
+  }
+  EXPECT_GT(refused, 1000);
+  EXPECT_GT(accepted, 50);
+}
+
 TEST(Generation, UsesOnlyWhatTheTargetCanDo) {
   TargetTraits traits = native_traits();
   traits.capabilities = {Capability::objects};
@@ -51,6 +104,24 @@ TEST(Generation, KeepsTheSettingsForAsManyCasesAsTheTargetAsks) {
     heaps.insert(settings.max_heap_bytes());
   }
   EXPECT_GT(heaps.size(), 2);
+}
+
+TEST(Generation, PassesTheDirectLimitInEveryShortRun) {
+  const TraceGenerator generator(native_traits(), select_requirements());
+  const auto target = open_target("native");
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    // Those of the 160 cases of a default run on a JVM in which the move is due.
+    const std::vector<Trace> traces{generator.generate(seed, 25), generator.generate(seed, 75),
+                                    generator.generate(seed, 125)};
+    int refusals = 0;
+    target->execute(traces, [&](std::size_t /*index*/, const Execution& execution) {
+      std::span<const Word> stream = execution.observations;
+      while (const auto seen = take_observation(stream)) {
+        refusals += seen->outcome == Outcome::out_of_memory && seen->text.find("irect buffer") != seen->text.npos;
+      }
+    });
+    EXPECT_GT(refusals, 0) << "seed " << seed;
+  }
 }
 
 TEST(Shrinking, LeavesOnlyWhatTheFailureNeeds) {

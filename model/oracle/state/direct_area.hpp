@@ -36,7 +36,8 @@ class DirectArea final : public AreaState {
   Footprint heap_footprint() const override;
 
   // Null if the slot holds something else.
-  const Buffer* find(Slot slot) const { return buffers_.find(state_.graph.id_in(slot)); }
+  const Buffer* find(Slot slot) const { return find(state_.graph.id_in(slot)); }
+  const Buffer* find(ObjectId id) const { return buffers_.find(id); }
   ObjectId add_buffer(State& state, std::int64_t capacity);
   ObjectId add_view(State& state, const Buffer& whole, std::int64_t start, std::int64_t count);
 

@@ -1,9 +1,10 @@
 // Direct buffers and their views, across collections and up to their limit.
 
-#include "model/contract/operations/direct.hpp"
+#include "properties/generators/moves/direct.hpp"
 
 #include "model/contract/operations/arrays.hpp"
 #include "model/contract/operations/control.hpp"
+#include "model/contract/operations/direct.hpp"
 #include "model/contract/operations/heap.hpp"
 #include "model/oracle/state/direct_area.hpp"
 #include "properties/generators/move.hpp"
@@ -178,6 +179,19 @@ void reach_the_limit(TraceBuilder& builder) {
 
 }  // namespace
 
+void create_marked_buffer(TraceBuilder& builder, Slot slot) {
+  Dice& dice = builder.dice;
+  const std::int64_t capacity = std::min(spare_capacity(builder), 64 + dice.size_up_to(4 * kib));
+  builder.emit(op::AllocateDirect{slot, {capacity}});
+  const std::int64_t first_byte = dice.between(1, 120);
+  for (std::int64_t stripe = 0; stripe < 3; ++stripe) {
+    builder.emit(op::FillBuffer{slot, {capacity / 3 * stripe}, {capacity / 3}, {first_byte + stripe}});
+  }
+  if (dice.one_in(3)) {
+    slice(builder, slot, slot);
+  }
+}
+
 std::vector<Move> direct_moves() {
   using enum Capability;
   return {
@@ -213,7 +227,8 @@ std::vector<Move> direct_moves() {
        .serves = {"DIR-03", "DIR-04"}},
       {.name = "pass the direct limit",
        .emit = reach_the_limit<true>,
-       .per_case = 0.02,
+       .per_case = 1,
+       .period = 50,
        .needs = {direct_memory, direct_limit, hotspot_conventions},
        .serves = {"DIR-03", "DIR-04"}},
   };

@@ -7,6 +7,7 @@
 #include "model/contract/operations/heap.hpp"
 #include "model/contract/operations/objects.hpp"
 #include "properties/generators/move.hpp"
+#include "properties/generators/moves/direct.hpp"
 #include "properties/generators/moves/mutation.hpp"
 
 namespace jmemcheck::generators {
@@ -44,7 +45,8 @@ void measure_types(TraceBuilder& builder) {
 void dump_a_path(TraceBuilder& builder) {
   Dice& dice = builder.dice;
   const auto [head, holder] = builder.distinct_slots<2>();
-  create_marked_object(builder, head);
+  const bool ends_in_buffer = builder.target_has(Capability::direct_memory) && dice.one_in(2);
+  ends_in_buffer ? create_marked_buffer(builder, head) : create_marked_object(builder, head);
   for (std::int64_t steps = dice.between(1, 5); steps > 0; --steps) {
     const Type type = builder.any_class();
     if (const auto link = builder.field_of(type, true); link && !dice.one_in(3)) {
@@ -85,7 +87,7 @@ std::vector<Move> measure_moves() {
        .emit = dump_a_path,
        .per_case = 0.09,
        .needs = {heap_dumps, heap_limit},
-       .serves = {"HEAP-10"}},
+       .serves = {"HEAP-10", "DIR-03"}},
   };
 }
 

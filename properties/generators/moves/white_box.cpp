@@ -67,6 +67,22 @@ void watch_old_to_young(TraceBuilder& builder) {
   }
 }
 
+// An object slides over a dead neighbour towards its holder, which may well stay where it is. The look comes at once,
+// because the next collection to follow a stale pointer may never end.
+void watch_compaction(TraceBuilder& builder) {
+  const auto [holder, gap, child] = builder.distinct_slots<3>();
+  builder.emit(op::NewArray{holder, object_array, {1}});
+  create_marked_object(builder, gap);
+  create_marked_object(builder, child);
+  builder.emit(op::PutElementRef{holder, {0}, child});
+  builder.emit(op::CollectFull{});
+  builder.emit(op::Locate{child});
+  builder.emit(op::Drop{gap});
+  builder.emit(op::CollectFull{});
+  builder.emit(op::Locate{child});
+  builder.emit(op::Locate{holder});
+}
+
 // Half of the time the arrays are too long for most buffers.
 void race_allocations(TraceBuilder& builder) {
   Dice& dice = builder.dice;
@@ -115,6 +131,11 @@ std::vector<Move> white_box_moves() {
        .per_case = 0.3,
        .needs = {white_box, generations},
        .serves = {"HEAP-12", "LAY-04"}},
+      {.name = "watch compaction",
+       .emit = watch_compaction,
+       .per_case = 0.3,
+       .needs = {white_box},
+       .serves = {"LAY-04"}},
       {.name = "race allocations",
        .emit = race_allocations,
        .per_case = 0.1,

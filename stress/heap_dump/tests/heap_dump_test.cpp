@@ -8,9 +8,9 @@
 #include <set>
 
 #include "model/hprof/dump_error.hpp"
+#include "model/tests/dump_writer.hpp"
 #include "stress/heap_dump/analysis.hpp"
 #include "stress/heap_dump/dominator_tree.hpp"
-#include "stress/heap_dump/tests/dump_writer.hpp"
 #include "stress/heap_dump/tests/memory_file.hpp"
 
 namespace jmemcheck::heap_dump {

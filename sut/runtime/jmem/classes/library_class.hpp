@@ -12,10 +12,12 @@ namespace jmem {
 class LibraryClass {
  public:
   // May collect.
-  Result<const Class*> get(Thread& thread, std::string_view name, std::span<const Kind> fields) {
+  Result<const Class*> get(Thread& thread, std::string_view name, std::span<const Kind> fields,
+                           std::span<const MemberName> field_names = {}) {
     const Class* known = class_.load(std::memory_order_acquire);
     if (known != nullptr) return known;
-    const Result<const Class*> made = define_class(thread, {.name = name, .fields = fields, .flags{.is_final = true}});
+    const Result<const Class*> made =
+        define_class(thread, {.name = name, .fields = fields, .flags{.is_final = true}, .field_names = field_names});
     return !made.ok() || class_.compare_exchange_strong(known, made.value()) ? made : known;
   }
 

@@ -9,7 +9,11 @@ Result<Ref> allocate_direct(Thread& thread, std::int32_t capacity) {
   RuntimeParts& parts = thread.runtime().parts();
   if (JMEM_PLANTED(parts.config, kNegativeCapacity)) capacity = std::max(capacity, 0);
   if (capacity < 0) return Error::kIllegalArgument;
-  const auto type = parts.buffer_class.get(thread, "java.nio.DirectByteBuffer", DirectBuffer::kFields);
+  // Readers of heap dumps know a buffer's capacity and its owner by the names that the JDK gives them.
+  static constexpr MemberName kNames[] = {{"address", "J"}, {"capacity", "I"},     {"position", "I"},
+                                          {"limit", "I"},   {"littleEndian", "Z"}, {"att", "Ljava/lang/Object;"}};
+  static_assert(std::size(kNames) == std::size(DirectBuffer::kFields));
+  const auto type = parts.buffer_class.get(thread, "java.nio.DirectByteBuffer", DirectBuffer::kFields, kNames);
   if (!type.ok()) return type.error();
   // The owner comes first, so that a full heap leaves no contents to take back.
   const Result<Ref> made = thread.new_instance(*type.value());

@@ -51,6 +51,8 @@
   ROW(kWrongLimitMessage, "wrong-array-limit-message", "HEAP-09", "Too long an array is reported as a full heap.")    \
   ROW(kDumpWithoutLarge, "dump-without-large-objects", "HEAP-10", "A heap dump leaves out the large-object space.")   \
   ROW(kDumpFieldOrder, "dump-fields-out-of-order", "HEAP-10", "A heap dump has inherited fields first.")              \
+  ROW(kDumpWithoutBuffers, "dump-without-buffers", "DIR-03", "A heap dump leaves out the direct buffers.")            \
+  ROW(kDumpWithContents, "dump-with-direct-contents", "DIR-03", "A heap dump has the contents of direct buffers.")    \
   ROW(kLatePromotion, "late-promotion", "HEAP-11", "An object is promoted one collection after its age is reached.")  \
   ROW(kLastRememberedSlot, "last-remembered-slot-skipped", "HEAP-12",                                                 \
       "A young collection skips the last slot of a set.")                                                             \

@@ -12,6 +12,7 @@
 #include <unordered_set>
 
 #include "jmem/classes/statics.hpp"
+#include "jmem/direct/direct_buffer.hpp"
 #include "jmem/heap_dump/hprof_output.hpp"
 #include "jmem/runtime/runtime.hpp"
 #include "jmem/runtime/runtime_parts.hpp"
@@ -67,6 +68,17 @@ class Dump {
       if (JMEM_PLANTED(parts_.config, kDumpWithoutLarge) && space == &heap.large()) continue;
       heap.for_each_object(*space, [&](Ref object) {
         const Class& type = *memory_.layout(object).owner;
+        if (JMEM_PLANTED(parts_.config, kDumpWithoutBuffers) && parts_.buffer_class.is(type)) return;
+        if (JMEM_PLANTED(parts_.config, kDumpWithContents) && parts_.buffer_class.is(type)) {
+          const std::byte* const fields = memory_.address(object);
+          const std::string_view contents(
+              load<const char*>(fields + type.field(DirectBuffer::kAddress).offset_bytes),
+              load<std::uint32_t>(fields + type.field(DirectBuffer::kCapacity).offset_bytes));
+          begin_item(kPrimitiveArray, id_of_object(object) + 1, 5 + contents.size());
+          out_.number(contents.size(), 4);
+          out_.number(type_code(Kind::kByte), 1);
+          out_.text(contents);
+        }
         type.is_array() ? write_array(object, type) : write_instance(object, type);
       });
     }

@@ -45,9 +45,10 @@ class DumpWriter {
     for (const Id element : elements) heap_ += id_of(element);
   }
 
-  void add_bytes(Id id, std::size_t length) {
-    heap_ += '\x23' + id_of(id) + number(0, 4) + number(length, 4) + number(byte, 1) + std::string(length, 'x');
+  void add_bytes(Id id, const std::string& bytes) {
+    heap_ += '\x23' + id_of(id) + number(0, 4) + number(bytes.size(), 4) + number(byte, 1) + bytes;
   }
+  void add_bytes(Id id, std::size_t length) { add_bytes(id, std::string(length, 'x')); }
 
   void add_root(Id id, RootTag tag = jni_global) {
     heap_ += number(tag, 1) + id_of(id) + (tag == jni_global ? id_of(0) : number(1, 4) + number(0, 4));
