@@ -24,6 +24,7 @@ constexpr std::pair<Capability, std::string_view> capability_names[] = {
     {Capability::stack_limit, "stack_limit"},
     {Capability::stack_traces, "stack_traces"},
     {Capability::native_frames, "native_frames"},
+    {Capability::native_array_access, "native_array_access"},
     {Capability::fixed_stacks, "fixed_stacks"},
     {Capability::merged_stacks, "merged_stacks"},
     {Capability::threads, "threads"},

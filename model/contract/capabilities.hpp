@@ -27,8 +27,9 @@ enum class Capability : std::uint8_t {
   stack_limit,  // takes the setting stack_size
   stack_traces,
   native_frames,
-  fixed_stacks,   // a stack has all its memory from the start
-  merged_stacks,  // native frames count against the limit of the Java frames
+  native_array_access,  // has native methods that work on arrays of the heap
+  fixed_stacks,         // a stack has all its memory from the start
+  merged_stacks,        // native frames count against the limit of the Java frames
   threads,
   thread_limit,  // takes the setting max_thread_stacks
   monitors,

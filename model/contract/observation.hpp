@@ -109,9 +109,10 @@ std::string describe_value(Kind kind, Word value);
 // How the execution of one trace came to its end.
 enum class Ending : std::uint8_t {
   completed,
-  crashed,   // the process died during the operation after the last record
-  hung,      // that operation showed no progress within the deadline
-  too_slow,  // it was still making progress when the time ran out
+  crashed,    // the process died during the operation after the last record
+  hung,       // that operation showed no progress within the deadline
+  too_slow,   // it was still making progress when the time ran out
+  too_large,  // the process was ended because it took far more memory than the trace's limits allow
 };
 
 // All that a target yields for one trace. The views last only for the call that receives it.

@@ -9,6 +9,15 @@
 #include "model/oracle/rules/stack_use.hpp"
 
 namespace jmemcheck::model {
+namespace {
+
+bool uses_only_the_heap(const Trace& trace) {
+  using enum Capability;
+  return CapabilitySet{objects, multi_arrays, cloning, identity_hashes, heap_limit, heap_usage, references}.has(
+      trace.needs());
+}
+
+}  // namespace
 
 Judge::Judge(const Trace& trace, const TargetTraits& traits, const Execution& execution, Tally& tally)
     : trace_(trace),
@@ -105,6 +114,13 @@ void Judge::fail_unfinished() {
       fail({at_stake(), "crash", "the target died during this operation", "an outcome", cause, Verdict::crash});
     case Ending::hung:
       fail({at_stake(), "hang", "the target hung in this operation", "an outcome", cause, Verdict::timeout});
+    case Ending::too_large:
+      // Classes, stacks and buffers may rightly take any amount outside the heap.
+      if (state_->traits.capabilities.has(Capability::heap_limit) && uses_only_the_heap(trace_)) {
+        fail({"HEAP-14", "limit-ignored", "the process grew far past the limit of its heap",
+              fmt::format("OutOfMemoryError by {} bytes", trace_.settings.max_heap_bytes()), "it " + cause});
+      }
+      break;
     case Ending::too_slow:
       break;
   }

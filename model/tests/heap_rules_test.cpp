@@ -206,6 +206,14 @@ TEST(Judging, ASlowTargetIsNotFailed) {
   EXPECT_TRUE(judged.judgement.abandoned_because);
 }
 
+TEST(Judging, AProcessThatOutgrowsItsCeilingIgnoresTheHeapLimitUnlessOtherAreasMayExplainIt) {
+  EXPECT_EQ(judge_script("new_array s0 long[] 2000000000", {}, Ending::too_large).signatures(),
+            "HEAP-14 limit-ignored");
+  const Judged judged = judge_script("fill_metadata 1000000 512 0 1", {}, Ending::too_large);
+  EXPECT_EQ(judged.signatures(), "");
+  EXPECT_TRUE(judged.judgement.abandoned_because);
+}
+
 TEST(Judging, AReplyOfTheWrongLengthIsNeverAPass) {
   for (const std::vector<Reply>& replies : {std::vector<Reply>{}, {ok(1)}, {ok(), ok()}}) {
     EXPECT_EQ(judge_script("drop s0", replies).signatures(), "HEAP-02 malformed-reply");

@@ -62,6 +62,25 @@ TEST(ThreadRules, CompanyFindsOverlapAndDirt) {
   EXPECT_EQ(judge_script(trace, {ok(0, 0, 0)}).checks("HEAP-05"), 0);
 }
 
+TEST(ThreadRules, EachKindOfCompanyAnswersForItsOwnArea) {
+  const auto signatures = [](const std::string& company) {
+    return judge_script(company + " 2 4 10 {\n}\n", {ok(20, 1, 0)}).signatures() + "; " +
+           judge_script(company + " 2 4 10 {\n}\n", {ok(20, 0, 1)}).signatures();
+  };
+  EXPECT_EQ(signatures("with_loading_company"), "META-02 wrong-value; META-06 wrong-value");
+  EXPECT_EQ(signatures("with_interning_company"), "CP-06 wrong-value; CP-05 wrong-value");
+  EXPECT_EQ(signatures("with_native_company"), "HEAP-02 lost-native-write; HEAP-05 overlap");
+}
+
+TEST(ThreadRules, ThreadsInNativeCallsTakeNoMoreOfTheHeapThanTheirArrays) {
+  const auto refused_beside = [](const std::string& company) {
+    return judge_script(company + " 1 {\nnew_array s0 int[] 1\n}\n", {thrown(refused), ok(1, 0, 0)}).signatures();
+  };
+  EXPECT_THAT(refused_beside("with_native_company 2 100"), ::testing::StartsWith("HEAP-07 needless-exhaustion"));
+  EXPECT_EQ(refused_beside("with_native_company 2 16000000"), "");
+  EXPECT_EQ(refused_beside("with_loading_company 2 100"), "");
+}
+
 TEST(ThreadRules, FinalFieldsAreCheckedOnlyBySightings) {
   const std::string trace = "race_final_fields 1 100\n";
   EXPECT_EQ(judge_script(trace, {ok(9, 1)}).signatures(), "OBJ-08 incomplete-object");

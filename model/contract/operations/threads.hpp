@@ -43,20 +43,45 @@ struct Fork {
   Slot result;
 };
 
-// Runs its body while `threads` others allocate. Each creates up to `count` arrays long[length], at least `kept` of
-// them and more only while the body lasts. It fills each with a value that no other array has, and keeps the last
-// `kept`. One that cannot be started or meets a full heap just stops. After the body's records comes one that
-// observes how many arrays were created, how many of them arrived not zeroed, and how many changed while they were
-// kept.
-struct WithCompany {
-  static constexpr std::string_view name = "with_company";
-  static constexpr CapabilitySet needs{Capability::threads};
+// The things that the threads of a company make.
+enum class Work : std::uint8_t {
+  // Arrays long[length]. A new one is zeroed, and is then filled with the mark.
+  allocating,
+  // The class L0 of classes.hpp with `length` more constants, each time in a new loader. The static long of a new one
+  // is 0, and then gets the mark.
+  loading,
+  // Strings that equal no other: the mark in 16 hexadecimal digits, and `length` times '@'. Interning a new one gives
+  // that string, and so does interning a copy for as long as it is kept.
+  interning,
+  // Calls of native methods that read one byte[length] in place and leave its contents in another; on a JVM, those of
+  // Deflater and Inflater. A call is wrong if the two then differ, and has changed if the first has. A thread allocates
+  // only before its first call: three arrays, the longest of which has `length` + `length` / 8 + 128 bytes.
+  native_calls,
+};
+
+// Runs its body while `threads` others work. Each makes up to `count` things, at least `kept` of them and more only
+// while the body lasts. It marks each with a value that no other has, keeps the last `kept`, and looks at each again
+// as it lets go. One that cannot be started or runs out of memory just stops. After the body's records comes one that
+// observes how many things were made, how many of them were wrong when new, and how many changed while they were kept.
+template <Work Which>
+struct Company {
+  static constexpr auto work = static_cast<std::size_t>(Which);
+  static constexpr std::string_view name = std::array<std::string_view, 4>{
+      "with_company", "with_loading_company", "with_interning_company", "with_native_company"}[work];
+  static constexpr CapabilitySet needs{Capability::threads,
+                                       std::array{Capability::threads, Capability::class_loading, Capability::strings,
+                                                  Capability::native_array_access}[work]};
   static constexpr bool has_body = true;
   static constexpr int kept = 8;
   Helpers threads;
-  Number<1, int_max> length;
+  Number<1, std::array{int_max, 8192, 16384, 1 << 24}[work]> length;
   Count count;
 };
+
+using WithCompany = Company<Work::allocating>;
+using WithLoadingCompany = Company<Work::loading>;
+using WithInterningCompany = Company<Work::interning>;
+using WithNativeCompany = Company<Work::native_calls>;
 
 // Creates `count` objects with final fields, and stores each in a plain field that `readers` threads keep reading.
 // Observes how many objects the readers saw while the race lasted, and then in how many a final field, or the array
@@ -117,7 +142,8 @@ struct DescendToOverflow {
   Count seed;
 };
 
-using ThreadOperations = OperationList<OnThread, Concurrently, Fork, WithCompany, RaceFinalFields, HoldThreads,
-                                       CycleThreads, Descend, DescendToOverflow>;
+using ThreadOperations =
+    OperationList<OnThread, Concurrently, Fork, WithCompany, WithLoadingCompany, WithInterningCompany,
+                  WithNativeCompany, RaceFinalFields, HoldThreads, CycleThreads, Descend, DescendToOverflow>;
 
 }  // namespace jmemcheck::op

@@ -162,7 +162,7 @@ struct RecurseRule {
     } else if (state.has_room_for({0, depth * most_frame_bytes})) {
       // The error and its stack trace would have fitted into the heap, so it is the stack that could not grow.
       if (!state.traits.capabilities.has(Capability::fixed_stacks)) {
-        judge.check("STK-06");
+        judge.check(is_native ? Requirement("NAT-02") : Requirement("STK-06"));
       } else if (op.native_trips.value == 0) {
         judge.report({"STK-12", "wrong-outcome", "a fixed stack ran out of memory", "StackOverflowError", observed});
       }

@@ -63,7 +63,9 @@ struct CycleThreadsRule {
 
 }  // namespace
 
-bool is_only_stack_at_stake(const State& state) { return state.has_room_for({}); }
+bool is_only_stack_at_stake(const State& state) {
+  return state.has_room_for({}) && !state.area<ThreadArea>().has_company();
+}
 
 bool judge_start(Judge& judge) {
   const Outcome outcome = judge.seen().outcome;

@@ -165,30 +165,72 @@ void expect_none(Judge& judge, Word total, Violation otherwise) {
   }
 }
 
-struct WithCompanyRule {
-  using Op = op::WithCompany;
-  static Requirement at_stake(const Op& /*op*/, const State& /*state*/) { return "HEAP-05"; }
+// What the things of one kind of company are, and what it means if they are wrong when new, or change while kept.
+struct CompanyFaults {
+  Violation wrong;
+  Violation changed;
+};
+
+const CompanyFaults& faults_of(op::Work work) {
+  static const std::array<CompanyFaults, 4> faults{{
+      {{"OBJ-01", "wrong-value", "other threads' new arrays were not zeroed", "all zeroed", "were not"},
+       {"HEAP-05", "overlap", "arrays that only one thread knew of were written to", "none changed", "changed"}},
+      {{"META-02", "wrong-value", "other threads' new classes did not have fresh statics", "all 0", "were not"},
+       {"META-06", "wrong-value", "the statics of classes that one thread kept changed", "none changed", "changed"}},
+      {{"CP-06", "wrong-value", "other threads interned new strings and got others", "all the receiver", "were not"},
+       {"CP-05", "wrong-value", "strings that one thread kept left the pool", "all still there", "were not"}},
+      {{"HEAP-02", "lost-native-write", "what native methods wrote into arrays was lost", "all intact", "were not"},
+       {"HEAP-05", "overlap", "arrays that native methods only read were written to", "none changed", "changed"}},
+  }};
+  return faults.at(static_cast<std::size_t>(work));
+}
+
+template <op::Work Which>
+struct CompanyRule {
+  using Op = op::Company<Which>;
+  static constexpr bool is_native = Which == op::Work::native_calls;
+  static Requirement at_stake(const Op& /*op*/, const State& /*state*/) { return faults_of(Which).changed.requirement; }
+
+  // Of the heap, for one thing. Native calls take it once for each thread.
+  static Footprint each(const Op& op, const State& state) {
+    const std::int64_t length = op.length.value;
+    switch (Which) {
+      case op::Work::allocating:
+        return state.footprint(Type::array_of(Kind::long_int), length);
+      case op::Work::loading:
+        return {0, 2 * state.traits.class_heap_bytes};
+      case op::Work::interning:
+        return {0, 4 * state.footprint(Type::array_of(Kind::character), length + 64).most_bytes};
+      case op::Work::native_calls:
+        break;
+    }
+    return {0, 3 * state.footprint(Type::array_of(Kind::byte), length + length / 8 + 128).most_bytes + 4 * kib};
+  }
 
   static void judge_with_body(const Operation& operation, Judge& judge) {
     const Op op = operation.as<Op>();
     State& state = judge.state();
+    const auto count_in = [&, &area = state.area<ThreadArea>()](int sign) {
+      area.companies += sign;
+      if (is_native) {
+        area.native_companies += sign;
+        area.native_company_bytes += sign * op.threads.value * each(op, state).most_bytes;
+      }
+    };
     const int company = op.threads.value > 0 ? 1 : 0;
-    state.area<ThreadArea>().companies += company;
+    count_in(company);
     judge.judge_block(operation.body());
-    state.area<ThreadArea>().companies -= company;
+    count_in(-company);
 
     judge.observe(operation);
     judge.require(Outcome::ok);
-    const Word created = judge.take_value();
-    if (created > static_cast<Word>(op.threads.value * op.count.value)) {
-      judge.fail_malformed(fmt::format("{} arrays from {} threads", created, op.threads.value));
+    const Word made = judge.take_value();
+    if (made > static_cast<Word>(op.threads.value * op.count.value)) {
+      judge.fail_malformed(fmt::format("{} things from {} threads", made, op.threads.value));
     }
-    state.allocated += state.footprint(Type::array_of(Kind::long_int), op.length.value) * created;
-    expect_none(judge, created,
-                {"OBJ-01", "wrong-value", "other threads' new arrays were not zeroed", "all zeroed", "were not"});
-    expect_none(
-        judge, created,
-        {"HEAP-05", "overlap", "arrays that only one thread knew of were written to", "none changed", "changed"});
+    state.allocated += each(op, state) * (is_native ? op.threads.value : static_cast<std::int64_t>(made));
+    expect_none(judge, made, faults_of(Which).wrong);
+    expect_none(judge, made, faults_of(Which).changed);
   }
 };
 
@@ -209,7 +251,9 @@ struct RaceFinalFieldsRule {
 }  // namespace
 
 void add_thread_rules(std::vector<RuleEntry>& table) {
-  add_rules<OnThreadRule, ForkRule, ConcurrentlyRule, WithCompanyRule, RaceFinalFieldsRule>(table);
+  add_rules<OnThreadRule, ForkRule, ConcurrentlyRule, RaceFinalFieldsRule>(table);
+  using enum op::Work;
+  add_rules<CompanyRule<allocating>, CompanyRule<loading>, CompanyRule<interning>, CompanyRule<native_calls>>(table);
 }
 
 }  // namespace jmemcheck::model

@@ -31,16 +31,21 @@ struct ThreadArea final : AreaState {
     }
   }
 
-  // Threads that run beside this one may take any part of the heap at any moment, so while there are some, the heap is
-  // never known to have room.
+  // Threads that allocate beside this one may take any part of the heap at any moment, so while there are some, the
+  // heap is never known to have room.
   Footprint heap_footprint() const override {
-    return chain.footprint + Footprint{0, has_company() ? Footprint::ceiling_bytes : 0};
+    const bool has_rivals = companies > native_companies || has_forks();
+    return chain.footprint + Footprint{0, has_rivals ? Footprint::ceiling_bytes : native_company_bytes};
   }
 
-  bool has_company() const { return companies > 0 || (forks != nullptr && !forks->empty()); }
+  bool has_forks() const { return forks != nullptr && !forks->empty(); }
+  bool has_company() const { return companies > 0 || has_forks(); }
 
   // The enclosing operations, `concurrently` aside, that have other threads running.
   int companies = 0;
+  // Those of them whose threads only make native calls, and the most that these hold.
+  int native_companies = 0;
+  std::int64_t native_company_bytes = 0;
   // Those that the nearest `concurrently` has started. Null outside one.
   std::vector<const Operation*>* forks = nullptr;
   // Whether one of the threads beside this one makes a descent.

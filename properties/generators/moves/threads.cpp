@@ -155,6 +155,13 @@ void work_with_company(TraceBuilder& builder) {
   builder.emit(op::WithCompany{{dice.between(1, 3)}, {length}, {count}}, [&] { work_beside_others(builder); });
 }
 
+template <class Op>
+void work_beside_other_work(TraceBuilder& builder) {
+  Dice& dice = builder.dice;
+  builder.emit(Op{{dice.between(1, 2)}, {1 + dice.size_up_to(200)}, {dice.between(1, 40)}},
+               [&] { work_beside_others(builder); });
+}
+
 void race_final_fields(TraceBuilder& builder) {
   builder.emit(
       op::RaceFinalFields{{builder.dice.between(1, 2)}, {builder.heap_bytes() / builder.dice.between(256, 2048)}});
@@ -282,6 +289,21 @@ std::vector<Move> thread_moves() {
        .per_case = 0.02,
        .needs = {threads},
        .serves = {"PC-01", "HEAP-05"}},
+      {.name = "work beside class loading",
+       .emit = work_beside_other_work<op::WithLoadingCompany>,
+       .per_case = 0.005,
+       .needs = op::WithLoadingCompany::needs,
+       .serves = {"META-02", "META-06"}},
+      {.name = "work beside interning",
+       .emit = work_beside_other_work<op::WithInterningCompany>,
+       .per_case = 0.005,
+       .needs = op::WithInterningCompany::needs,
+       .serves = {"CP-05", "CP-06"}},
+      {.name = "work beside native calls",
+       .emit = work_beside_other_work<op::WithNativeCompany>,
+       .per_case = 0.005,
+       .needs = op::WithNativeCompany::needs,
+       .serves = {"HEAP-02"}},
       {.name = "race final fields",
        .emit = race_final_fields,
        .per_case = 0.06,

@@ -57,9 +57,12 @@ std::unique_ptr<Target> ForkedTarget::impatient(std::chrono::milliseconds silenc
 std::size_t ForkedTarget::execute_in_one_child(std::span<const Trace> traces, const Receiver& receive) const {
   const SharedMemory<SharedLog> log;
   ChildProcess child([&] { return run_cases(traces, run_, *log); }, {.environment = isolation_.environment});
-  Watched watched = watch(child, deadlines_, [&] {
+  const auto progress = [&] {
     return Progress{.cases = log->finished_cases, .steps = log->progress.published + log->progress.heartbeats};
-  });
+  };
+  Ceilings ceilings = Ceilings::of(traces);
+  ceilings.growth_bytes += sizeof(SharedLog);
+  Watched watched = watch(child, deadlines_, progress, ceilings);
 
   // A wild write may have hit the log, so no position in it is trusted.
   std::size_t start = 0;

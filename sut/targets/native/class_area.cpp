@@ -21,7 +21,11 @@ Result<const Class*> TraceLoader::find_class(jmem::Thread& thread, jmem::ClassLo
   if (!name.starts_with("probe.")) {
     return jmem::Error::kNoClassDefFound;
   }
-  return define_class(thread, {.name = name, .loader = &thread.runtime().classes().bootstrap_loader()});
+  jmem::ClassTable& classes = thread.runtime().classes();
+  const Result<const Class*> defined = define_class(thread, {.name = name, .loader = &classes.bootstrap_loader()});
+  // Another thread may have been first.
+  const Class* const known = classes.find_loaded(classes.bootstrap_loader(), name);
+  return known != nullptr ? known : defined;
 }
 
 Result<jmem::ClassLoader*> new_trace_loader(jmem::Thread& thread, jmem::ClassLoader* parent) {

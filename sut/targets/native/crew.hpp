@@ -2,6 +2,7 @@
 // must be declared before it, and whatever keeps them from ending after it.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -10,6 +11,12 @@
 #include "sut/targets/native/native_memory.hpp"
 
 namespace jmemcheck::native {
+
+// Sets a flag when its scope ends, however it does.
+struct Dismissal {
+  ~Dismissal() { dismissed = true; }
+  std::atomic<bool>& dismissed;
+};
 
 class Crew {
  public:

@@ -10,47 +10,8 @@ namespace {
 
 using jmem::Ref;
 using native::Crew;
+using native::Dismissal;
 using native::NativeMemory;
-
-// Sets a flag when its scope ends, however it does.
-struct Dismissal {
-  ~Dismissal() { dismissed = true; }
-  std::atomic<bool>& dismissed;
-};
-
-struct CompanyCounts {
-  std::atomic<Word> created = 0;
-  std::atomic<Word> unzeroed = 0;
-  std::atomic<Word> changed = 0;
-};
-
-void keep_company(const op::WithCompany& op, std::int64_t first_stamp, const std::atomic<bool>& dismissed,
-                  jmem::Thread& thread, CompanyCounts& counts) {
-  constexpr std::int64_t kept_count = op::WithCompany::kept;
-  const auto type = thread.runtime().classes().array_of(jmem::Kind::kLong);
-  jmem::RootBlock kept(thread.runtime(), kept_count);
-  const auto holds_only = [&](Ref array, std::int64_t value) {
-    return std::ranges::count(thread.elements<std::int64_t>(array), value) == op.length.value;
-  };
-  const auto let_go = [&](std::int64_t number) {
-    counts.changed += number >= 0 && !holds_only(kept[number % kept_count], first_stamp + number) ? 1 : 0;
-  };
-  std::int64_t created = 0;
-  for (; type.ok() && created < op.count.value && (created < kept_count || !dismissed); ++created) {
-    const auto array = thread.new_array(*type.value(), static_cast<std::int32_t>(op.length.value));
-    if (!array.ok()) {
-      break;
-    }
-    counts.unzeroed += holds_only(array.value(), 0) ? 0 : 1;
-    std::ranges::fill(thread.elements<std::int64_t>(array.value()), first_stamp + created);
-    let_go(created - kept_count);
-    kept[created % kept_count] = array.value();
-  }
-  for (std::int64_t number = created - kept_count; number < created; ++number) {
-    let_go(number);
-  }
-  counts.created += created;
-}
 
 // The objects through which threads meet.
 class Meeting final : public MachineArea {
@@ -176,26 +137,6 @@ bool is_whole(const jmem::Thread& thread, const Meeting& meeting, Ref frozen) {
 }
 
 }  // namespace
-
-void execute(const op::WithCompany& op, std::span<const Operation> body, NativeMachine& machine) {
-  CompanyCounts counts;
-  std::atomic<bool> dismissed = false;
-  Crew crew(machine.memory.thread());
-  {
-    const Dismissal dismissal{dismissed};
-    for (std::int64_t number = 1; number <= op.threads.value; ++number) {
-      crew.start([&, number](jmem::Thread& thread, jmem::JvmStack& /*stack*/) {
-        keep_company(op, number << 32, dismissed, thread, counts);
-      });
-    }
-    machine.run(body);
-  }
-  crew.join();
-  machine.out.value(counts.created);
-  machine.out.value(counts.unzeroed);
-  machine.out.value(counts.changed);
-  machine.finish_allocating();
-}
 
 void execute(const op::RaceFinalFields& op, NativeMachine& machine) {
   auto& meeting = machine.area<Meeting>();

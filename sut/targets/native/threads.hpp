@@ -19,8 +19,13 @@ void execute(const op::CycleThreads& op, NativeMachine& machine);
 void execute(const op::Descend& op, std::span<const Operation> body, NativeMachine& machine);
 void execute(const op::DescendToOverflow& op, NativeMachine& machine);
 
-// races.cpp
+// company.cpp
 void execute(const op::WithCompany& op, std::span<const Operation> body, NativeMachine& machine);
+void execute(const op::WithLoadingCompany& op, std::span<const Operation> body, NativeMachine& machine);
+void execute(const op::WithInterningCompany& op, std::span<const Operation> body, NativeMachine& machine);
+void execute(const op::WithNativeCompany& op, std::span<const Operation> body, NativeMachine& machine);
+
+// races.cpp
 void execute(const op::RaceFinalFields& op, NativeMachine& machine);
 void execute(const op::PushLocked& op, NativeMachine& machine);
 void execute(const op::PushAtomically& op, NativeMachine& machine);

@@ -1,4 +1,4 @@
-// Holds a child that executes cases to the deadlines.
+// Holds a child that executes cases to the deadlines, and to ceilings on its memory and its threads.
 #pragma once
 
 #include <cstdint>
@@ -24,6 +24,21 @@ struct Progress {
   bool finished = false;
 };
 
+// They bound the child's whole process group, and lie far above what a correct target takes. Unlike resource limits
+// they cover memory however it is mapped, bind root too, and count none of the user's other processes.
+struct Ceilings {
+  // Until the child has started. Whatever it holds then is its own affair, and only growth counts.
+  static constexpr std::int64_t start_bytes = 4 * gib;
+
+  // For a process that runs these traces, one at a time.
+  static Ceilings of(std::span<const Trace> traces);
+  static Ceilings of(const Settings& settings);
+
+  std::int64_t growth_bytes = gib;
+  // Beside four for each processor, which some VMs start for themselves.
+  std::int64_t threads = 1024;
+};
+
 struct Watched {
   // `completed` means exit status 0; whether the work is whole is for the caller to tell.
   Ending ending;
@@ -31,8 +46,9 @@ struct Watched {
   std::string cause;
 };
 
-// Returns once the child is gone, by itself or killed at a deadline. Calls `progress` a few times a second, and not
-// at all for a child that ends sooner. Throws Interrupted.
-Watched watch(ChildProcess& child, const Deadlines& deadlines, const std::function<Progress()>& progress);
+// Returns once the child is gone, by itself or killed at a deadline or a ceiling. Calls `progress` many times a second,
+// and not at all for a child that ends sooner. Throws Interrupted.
+Watched watch(ChildProcess& child, const Deadlines& deadlines, const std::function<Progress()>& progress,
+              const Ceilings& ceilings = {});
 
 }  // namespace jmemcheck

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "model/contract/operations/metadata.hpp"
+#include "model/contract/operations/threads.hpp"
 #include "sut/targets/jvm/classes/loaded_classes.hpp"
 
 namespace jmemcheck::jvm {
@@ -26,6 +27,9 @@ void attach_loaded_classes(const Trace& trace, std::vector<Attachment>& attachme
     attach(code_of<op::FillMetadata>(), 0, constants, [&] { return bulk_class_file(constants); });
     attach(code_of<op::FillMetadata>(), 1, methods, [&] { return bulk_base_file(methods); });
   };
+  const auto attach_churned = [&](std::int64_t constants) {
+    attach(code_of<op::ChurnLoaders>(), 0, constants, [&] { return loaded_class_file(0, 0, constants).bytes; });
+  };
 
   for (const Operation& operation : trace.operations) {
     if (operation.is<op::DefineClass>()) {
@@ -38,8 +42,9 @@ void attach_loaded_classes(const Trace& trace, std::vector<Attachment>& attachme
         return damaged_class_file(op.class_name.value, static_cast<op::DefineDamaged::Damage>(op.damage.value));
       });
     } else if (operation.is<op::ChurnLoaders>()) {
-      const std::int64_t constants = operation.as<op::ChurnLoaders>().constants.value;
-      attach(operation.code, 0, constants, [&] { return loaded_class_file(0, 0, constants).bytes; });
+      attach_churned(operation.as<op::ChurnLoaders>().constants.value);
+    } else if (operation.is<op::WithLoadingCompany>()) {
+      attach_churned(operation.as<op::WithLoadingCompany>().length.value);
     } else if (operation.is<op::FillMetadata>()) {
       const auto op = operation.as<op::FillMetadata>();
       attach_bulk(op.constants.value, op.inherited_methods.value);

@@ -203,7 +203,7 @@ ProbeRun Launcher::attempt(const Settings& settings, std::string_view request, s
     ChildProcess child(
         argv,
         {.environment = options_.environment, .working_directory = folder.path(), .limits = limits_for(settings)});
-    Watched process = watch(child, options_.deadlines, read_on);
+    Watched process = watch(child, options_.deadlines, read_on, Ceilings::of(settings));
     read_on();
     if (reply.garbled) {
       process = {Ending::crashed, "wrote a garbled reply"};

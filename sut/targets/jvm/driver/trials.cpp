@@ -134,6 +134,12 @@ void try_threads(Trace& trace) {
       op::CycleThreads{{1}, {0}}, op::DescendToOverflow{{0}});
 }
 
+void try_loading_company(Trace& trace) { add(trace, op::WithLoadingCompany{{1}, {1}, {1}}); }
+
+void try_interning_company(Trace& trace) { add(trace, op::WithInterningCompany{{1}, {1}, {1}}); }
+
+void try_native_company(Trace& trace) { add(trace, op::WithNativeCompany{{1}, {1}, {1}}); }
+
 void try_monitors(Trace& trace) {
   add(trace, op::New{s0, plain}, op::Wait{s0});
   add_with_body(trace, op::Synchronized{s0, {1}}, op::Notify{s0});
@@ -159,11 +165,12 @@ void try_class_loading(Trace& trace) {
 std::vector<Trace> trials() {
   std::vector<Trace> all;
   for (const auto write :
-       {try_objects,        try_multi_arrays,    try_cloning,       try_identity_hashes, try_class_loading,
-        try_ballast,        try_direct_memory,   try_strings,       try_interning_races, try_frames,
-        try_native_frames,  try_stack_traces,    try_references,    try_fence,           try_finalisation,
-        try_initialisation, try_default_methods, try_serialisation, try_threads,         try_monitors,
-        try_atomics,        try_locked_updates,  try_heap_usage,    try_measuring}) {
+       {try_objects,           try_multi_arrays,    try_cloning,       try_identity_hashes, try_class_loading,
+        try_ballast,           try_direct_memory,   try_strings,       try_interning_races, try_frames,
+        try_native_frames,     try_stack_traces,    try_references,    try_fence,           try_finalisation,
+        try_initialisation,    try_default_methods, try_serialisation, try_threads,         try_monitors,
+        try_atomics,           try_locked_updates,  try_heap_usage,    try_measuring,       try_loading_company,
+        try_interning_company, try_native_company}) {
     Trace& trace = all.emplace_back();
     trace.classes = {{.fields = {Kind::integer, Kind::reference}}, {.superclass = 0, .cloneable = true}};
     write(trace);

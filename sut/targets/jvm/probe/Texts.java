@@ -44,15 +44,22 @@ final class Texts {
 
   /** What withSerial() writes into. */
   static char[] blank(int length) {
+    return blank(length, '#');
+  }
+
+  static char[] blank(int length, char filler) {
     char[] text = new char[length];
     for (int i = 0; i < length; i++) {
-      text[i] = '#';
+      text[i] = filler;
     }
     return text;
   }
 
   static String withSerial(char[] blank, long serial) {
-    long digits = epoch << 32 | serial;
+    return withDigits(blank, epoch << 32 | serial);
+  }
+
+  static String withDigits(char[] blank, long digits) {
     for (int i = Wire.SERIAL_DIGITS - 1; i >= 0; i--, digits >>>= 4) {
       int digit = (int) digits & 15;
       blank[i] = (char) (digit < 10 ? '0' + digit : 'a' + digit - 10);

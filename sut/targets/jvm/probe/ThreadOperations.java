@@ -15,6 +15,7 @@ final class ThreadOperations extends Operations {
   private Worker forks;
   private int forksInScope = -1;
   private long grantedStackBytes;
+  private ClassFiles files;
 
   int execute(int operation, Executor x) throws Throwable {
     switch (operation) {
@@ -25,7 +26,10 @@ final class ThreadOperations extends Operations {
       case Op.FORK:
         return fork(x, x.number(), x.number());
       case Op.WITH_COMPANY:
-        return Company.keep(x, x.number(), x.number(), x.number());
+      case Op.WITH_LOADING_COMPANY:
+      case Op.WITH_INTERNING_COMPANY:
+      case Op.WITH_NATIVE_COMPANY:
+        return Company.keep(operation, x, files);
       case Op.RACE_FINAL_FIELDS:
         return FinalFieldRace.run(x.reply, x.number(), x.number());
       case Op.HOLD_THREADS:
@@ -39,6 +43,11 @@ final class ThreadOperations extends Operations {
 
   void beginCase(Attachments attachments) {
     grantedStackBytes = -1;
+    files = new ClassFiles(attachments);
+  }
+
+  void endCase() {
+    files = null;
   }
 
   private static int onThread(final Executor x, long stackBytes) throws Throwable {

@@ -53,11 +53,14 @@ final class TraceLoader extends ClassLoader {
 
   Loaded defineAndInitialise(int name, byte[] file) throws ClassNotFoundException {
     define(name, file);
-    try {
-      Class.forName(NAMES[name], true, this);
-      return code[name] = Loaded.fresh;
-    } finally {
-      Loaded.fresh = null;
+    // All threads hand their instance over through the same variable.
+    synchronized (NAMES) {
+      try {
+        Class.forName(NAMES[name], true, this);
+        return code[name] = Loaded.fresh;
+      } finally {
+        Loaded.fresh = null;
+      }
     }
   }
 

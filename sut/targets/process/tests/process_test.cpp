@@ -1,11 +1,14 @@
 #include <gmock/gmock.h>
 #include <sys/resource.h>
 
+#include <atomic>
 #include <csignal>
+#include <deque>
 #include <fstream>
 #include <thread>
 
 #include "sut/targets/process/interruption.hpp"
+#include "sut/targets/process/shared_memory.hpp"
 #include "sut/targets/process/temporary_directory.hpp"
 #include "sut/targets/process/watch.hpp"
 
@@ -161,6 +164,61 @@ TEST(Watch, TellsTheEndingsApart) {
   EXPECT_THAT(watched(sleep_for_good, [] { return Progress{}; }), Pair(Ending::hung, "showed no progress for 0.04 s"));
   EXPECT_THAT(watched(sleep_for_good, [&] { return Progress{.steps = ++count}; }),
               Pair(Ending::too_slow, "was still at work after 0.08 s"));
+}
+
+// Each child stops by itself, not far past the ceiling.
+TEST(Watch, EndsAGroupThatGrowsPastItsCeiling) {
+  const SharedMemory<std::atomic<int>> looks;
+  const auto grow = [&] {
+    while (*looks < 2) {
+      std::this_thread::sleep_for(1ms);
+    }
+    const std::vector<char> held(32 * mib, 1);
+    return sleep_for_good() + held[*looks];
+  };
+  ChildProcess launcher([&] { return fork() == 0 ? grow() : sleep_for_good(); });
+  const auto progress = [&] {
+    ++*looks;
+    return Progress{};
+  };
+  const Watched result = watch(launcher, {}, progress, {.growth_bytes = 16 * mib});
+  EXPECT_EQ(result.ending, Ending::too_large);
+  EXPECT_EQ(result.cause, "grew by more than 16 MiB");
+}
+
+TEST(Watch, EndsAChildWithTooManyThreads) {
+  ChildProcess child([] {
+    for (unsigned i = 0; i < 20 + 4 * std::thread::hardware_concurrency(); ++i) {
+      std::thread(sleep_for_good).detach();
+    }
+    return sleep_for_good();
+  });
+  const Watched result = watch(child, {}, [] { return Progress{}; }, {.threads = 10});
+  EXPECT_EQ(result.ending, Ending::too_slow);
+  EXPECT_THAT(result.cause, testing::StartsWith("started more than"));
+}
+
+// The child shares one processor with five others, so its 100 ms of silent work take about 600.
+TEST(Watch, DoesNotTakeWaitingForAProcessorForAHang) {
+  const auto work_for = [processor = sched_getcpu()](std::clock_t ticks) {
+    return [=] {
+      cpu_set_t one{};
+      CPU_SET(processor, &one);
+      sched_setaffinity(0, sizeof one, &one);
+      while (std::clock() < ticks) {
+      }
+      return 0;
+    };
+  };
+  const auto ending_of = [](ChildProcess child) {
+    return watch(child, {.silence = 250ms}, [] { return Progress{}; }).ending;
+  };
+  std::deque<ChildProcess> others;
+  while (others.size() < 5) {
+    others.emplace_back(work_for(CLOCKS_PER_SEC / 10));
+  }
+  EXPECT_EQ(ending_of(ChildProcess(work_for(CLOCKS_PER_SEC / 10))), Ending::completed);
+  EXPECT_EQ(ending_of(ChildProcess(work_for(60 * CLOCKS_PER_SEC))), Ending::hung);
 }
 
 }  // namespace
