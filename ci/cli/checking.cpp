@@ -24,56 +24,69 @@ Deadlines with_timeout(Deadlines deadlines, std::optional<double> timeout) {
   return deadlines;
 }
 
+void remark_on_unselected_failures(const Findings& findings, std::span<const Requirement> selection,
+                                   TargetResult& result) {
+  std::map<Requirement, std::uint64_t> ended_early;
+  for (const auto& [signature, sightings] : findings.by_signature) {
+    const Violation& violation = sightings.earliest.front().violation;
+    if (violation.ends_case && std::ranges::count(selection, violation.requirement) == 0) {
+      ended_early[violation.requirement] += sightings.count;
+    }
+  }
+  for (const auto& [requirement, count] : ended_early) {
+    result.remarks.push_back(fmt::format("{} of the cases ended early on a failure of {}, which is not selected.",
+                                         with_commas(count), requirement.id()));
+  }
+}
+
 }  // namespace
 
 Checking::Checking(std::string mode, const CheckOptions& options)
     : results_{.mode = std::move(mode), .command = options.command, .selection = select_requirements(options.only)},
       update_known_failures_(options.update_known_failures) {
-  // Targets that name the same file share one list, so that an update for one keeps that for the other.
-  std::map<std::filesystem::path, std::shared_ptr<KnownFailures>> lists;
-  const auto list_in = [&](const std::filesystem::path& file) {
-    std::shared_ptr<KnownFailures>& list = lists[std::filesystem::weakly_canonical(std::filesystem::absolute(file))];
-    return list ? list : list = std::make_shared<KnownFailures>(file, update_known_failures_);
-  };
-  const auto common_list = options.known_failures ? list_in(*options.known_failures) : nullptr;
+  // A bad list is refused before any target starts.
+  list_in(options.known_failures);
   catch_interruptions();
   for (const std::string& spec : options.targets) {
-    if (std::ranges::count(options.targets, spec) > 1) {
-      throw std::invalid_argument(fmt::format("target '{}' is given twice", spec));
-    }
-    const ProgressLine progress;
-    progress.show("starting " + spec);
-    TargetConfig config;
     try {
-      config = configure_target(spec);
-      if (std::ranges::count(results_.targets, config.name, &TargetResult::name) > 0) {
-        throw TargetError(fmt::format("an earlier target has the name '{}' too; give it another", config.name));
-      }
-      config.deadlines = with_timeout(config.deadlines, options.timeout);
-      targets_.push_back(open_target(config));
+      add_target(spec, options);
     } catch (const TargetError& error) {
       throw TargetError(fmt::format("target '{}': {}", spec, error.what()));
     }
-    known_failures_.push_back(common_list || !config.known_failures ? common_list : list_in(*config.known_failures));
-    if (update_known_failures_ && !known_failures_.back()) {
-      throw std::invalid_argument(
-          "--update-known-failures needs --known-failures FILE, or a target file that names one");
-    }
-    const TargetDescription& description = targets_.back()->description();
-    const Profile usual = config.profile.value_or(default_profile(description.traits.capabilities));
-    results_.targets.push_back({config.name, spec, description, options.profile.value_or(usual)});
   }
   if (!options.out.empty()) {
     folder_.emplace(options.out, options.command.front());
   }
 }
 
-ExitStatus Checking::run(const Explore& explore) {
+void Checking::add_target(const std::string& spec, const CheckOptions& options) {
+  const ProgressLine progress;
+  progress.show("starting " + spec);
+  TargetConfig config = configure_target(spec);
+  if (std::ranges::count(results_.targets, config.name, &TargetResult::name) > 0) {
+    throw TargetError(fmt::format("an earlier target has the name '{}' too", config.name));
+  }
+  known_failures_.push_back(options.known_failures ? list_in(options.known_failures) : list_in(config.known_failures));
+  if (update_known_failures_ && known_failures_.back() == nullptr) {
+    throw std::invalid_argument("--update-known-failures needs --known-failures FILE, or a target file that names one");
+  }
+  config.deadlines = with_timeout(config.deadlines, options.timeout);
+  const TargetDescription& description = targets_.emplace_back(open_target(config))->description();
+  const Profile usual = config.profile.value_or(default_profile(description.traits.capabilities));
+  results_.targets.push_back({config.name, spec, description, options.profile.value_or(usual)});
+}
+
+KnownFailures* Checking::list_in(const std::optional<std::filesystem::path>& file) {
+  if (!file) {
+    return nullptr;
+  }
+  const std::filesystem::path key = std::filesystem::weakly_canonical(std::filesystem::absolute(*file));
+  return &lists_.try_emplace(key, *file, update_known_failures_).first->second;
+}
+
+ExitStatus Checking::run(const Explore& explore, const Retry& retry) {
   for (std::size_t i = 0; i < targets_.size(); ++i) {
-    check(*targets_[i], results_.targets[i], explore);
-    if (known_failures_[i]) {
-      apply_known_failures(*known_failures_[i], results_.targets[i]);
-    }
+    check(i, explore, retry);
     print_summary(results_.targets[i], folder_ ? &*folder_ : nullptr);
   }
   results_.interrupted = interrupted();
@@ -87,7 +100,9 @@ ExitStatus Checking::run(const Explore& explore) {
   return published ? results_.exit_status() : ExitStatus::impossible;
 }
 
-void Checking::check(const Target& target, TargetResult& result, const Explore& explore) {
+void Checking::check(std::size_t index, const Explore& explore, const Retry& retry) {
+  const Target& target = *targets_[index];
+  TargetResult& result = results_.targets[index];
   const ProgressLine progress;
   const auto start = std::chrono::steady_clock::now();
   const Findings findings = interrupted() ? Findings{} : explore(target, result, progress);
@@ -101,28 +116,24 @@ void Checking::check(const Target& target, TargetResult& result, const Explore& 
   for (const auto& [reason, count] : findings.abandoned) {
     result.remarks.push_back(fmt::format("Not judged to the end, in {} of the cases: {}.", with_commas(count), reason));
   }
-  for (const auto& [signature, sightings] : findings.by_signature) {
-    const Violation& violation = sightings.earliest.front().violation;
-    if (violation.ends_case && std::ranges::count(results_.selection, violation.requirement) == 0) {
-      result.remarks.push_back(fmt::format("{} of the cases ended early on a failure of {}, which is not selected.",
-                                           with_commas(sightings.count), violation.requirement.id()));
-    }
+  remark_on_unselected_failures(findings, results_.selection, result);
+  const auto examine = [&](const Sighting& sighting) {
+    progress.show(fmt::format("{}: shrinking a failure of {}", result.name, sighting.violation.requirement.id()));
+    return results_.mode == "replay" ? unreduced(sighting) : reduce(target, sighting, default_shrink_budget);
+  };
+  result.requirements = assess(findings, target.description().traits, results_.selection, examine);
+  if (known_failures_[index] != nullptr) {
+    progress.show(result.name + ": holding the failures against the known ones");
+    apply_known_failures(*known_failures_[index], result, {target, findings, retry, examine});
   }
-  result.requirements =
-      assess(findings, target.description().traits, results_.selection, [&](const Sighting& sighting) {
-        progress.show(fmt::format("{}: shrinking a failure of {}", result.name, sighting.violation.requirement.id()));
-        return results_.mode == "replay" ? unreduced(sighting) : reduce(target, sighting, default_shrink_budget);
-      });
 }
 
-void Checking::apply_known_failures(KnownFailures& list, TargetResult& result) const {
-  const bool whole = results_.mode != "replay" && !interrupted() && result.error.empty();
-  if (update_known_failures_) {
-    TargetResult marked = result;
-    list.mark(marked, results_.mode, whole && !results_.shard);
-    result.remarks.push_back(list.update(marked, results_.mode, targets_.size() > 1));
-  }
-  list.mark(result, results_.mode, whole);
+void Checking::apply_known_failures(KnownFailures& list, TargetResult& result, const Retrials& retrials) const {
+  const Occasion occasion{.mode = results_.mode,
+                          .is_finished = results_.mode != "replay" && !interrupted() && result.error.empty(),
+                          .is_shard = results_.shard.has_value(),
+                          .has_other_targets = targets_.size() > 1};
+  update_known_failures_ ? list.update(result, occasion, retrials) : list.mark(result, occasion, retrials);
 }
 
 bool Checking::publish() const {

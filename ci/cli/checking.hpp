@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -40,18 +41,22 @@ class Checking {
 
   // Explores each target in turn and prints its summary, then writes results.json and the reports.
   // Failures are shrunk, except in a replay.
-  ExitStatus run(const Explore& explore);
+  ExitStatus run(const Explore& explore, const Retry& retry);
 
  private:
-  void check(const Target& target, TargetResult& result, const Explore& explore);
-  void apply_known_failures(KnownFailures& list, TargetResult& result) const;
+  void add_target(const std::string& spec, const CheckOptions& options);
+  KnownFailures* list_in(const std::optional<std::filesystem::path>& file);
+  void check(std::size_t index, const Explore& explore, const Retry& retry);
+  void apply_known_failures(KnownFailures& list, TargetResult& result, const Retrials& retrials) const;
   bool publish() const;
 
   Results results_;
   // In step with results_.targets.
   std::vector<std::unique_ptr<Target>> targets_;
   // In step too. Targets may share a list, or have none.
-  std::vector<std::shared_ptr<KnownFailures>> known_failures_;
+  std::vector<KnownFailures*> known_failures_;
+  // One for each file, so that an update for one target keeps that for another.
+  std::map<std::filesystem::path, KnownFailures> lists_;
   bool update_known_failures_;
   std::optional<OutputFolder> folder_;
 };

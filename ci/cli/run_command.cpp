@@ -60,6 +60,17 @@ SearchPlan adjusted(SearchPlan plan, const RunOptions& options) {
   return plan;
 }
 
+SearchPlan for_retrial(SearchPlan plan, std::span<const std::uint64_t> numbers, const OperationNames& omitted) {
+  plan.make_case = [=, whole = plan.make_case](std::uint64_t n) { return without(omitted, whole(numbers[n])); };
+  plan.cases = numbers.size();
+  plan.shard = {};
+  if (plan.measure) {
+    // Each case keeps its own process, but is no longer the scenario that was to be measured.
+    plan.measure = [](std::uint64_t, const Execution&) { return std::vector<Boundary>{}; };
+  }
+  return plan;
+}
+
 ExitStatus search_targets(const std::string& mode, const RunOptions& options, DefaultPlan default_plan) {
   if (options.shard && !options.seed) {
     throw std::invalid_argument("--shard needs --seed, so that all shards split the same run");
@@ -91,7 +102,13 @@ ExitStatus search_targets(const std::string& mode, const RunOptions& options, De
     stored.add(std::move(findings));
     return stored;
   };
-  return checking.run(explore);
+  const auto retry = [&](const Target& target, std::span<const std::uint64_t> numbers, const OperationNames& omitted) {
+    Findings findings = retry_stored_traces(corpus, target, omitted);
+    const SearchPlan plan = adjusted(default_plan(target.description(), results), options);
+    findings.add(search(target, for_retrial(plan, numbers, omitted), [](const SearchProgress&) {}));
+    return findings;
+  };
+  return checking.run(explore, retry);
 }
 
 }  // namespace

@@ -56,4 +56,12 @@ Findings run_stored_traces(std::span<const StoredTrace> traces, const Target& ta
   return findings;
 }
 
+Findings retry_stored_traces(std::vector<StoredTrace> traces, const Target& target, const OperationNames& omitted) {
+  for (StoredTrace& stored : traces) {
+    stored.trace = without(omitted, stored.trace);
+  }
+  TargetResult unread;
+  return run_stored_traces(traces, target, unread);
+}
+
 }  // namespace jmemcheck::cli

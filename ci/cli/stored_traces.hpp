@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ci/cli/results/results.hpp"
+#include "ci/cli/results/retrials.hpp"
 
 namespace jmemcheck::cli {
 
@@ -19,5 +20,8 @@ std::vector<StoredTrace> read_corpus(const std::filesystem::path& folder);
 
 // Runs each in a process of its own. A trace that needs more than the target has is left out, with a remark.
 Findings run_stored_traces(std::span<const StoredTrace> traces, const Target& target, TargetResult& result);
+
+// The same without some operations, and without remarks.
+Findings retry_stored_traces(std::vector<StoredTrace> traces, const Target& target, const OperationNames& omitted);
 
 }  // namespace jmemcheck::cli

@@ -32,6 +32,42 @@ def test_an_entry_hides_no_other_symptom_or_target(tmp_path, text):
     assert "known" not in requirement
 
 
+@pytest.mark.parametrize(
+    ("listed", "other"),
+    [("missed-element-barrier", "missed-arraycopy-barrier"), ("missed-field-barrier", "missed-element-barrier")],
+)
+def test_a_written_entry_hides_no_other_fault_with_the_same_symptom(tmp_path, listed, other):
+    def barrier_failures(fault, *arguments):
+        options = ["--cases", 32, "--only", "HEAP-04", "--timeout", 1, "--known-failures", tmp_path / "known.toml"]
+        _, results = run(tmp_path / "out", "--target", f"faulty:{fault}", *options, *arguments)
+        return {failure["symptom"]: failure["known"] for failure in by_id(results)["HEAP-04"]["failures"]}
+
+    assert barrier_failures(listed, "--update-known-failures")["wrong-value"]
+    assert barrier_failures(listed)["wrong-value"]
+    assert not barrier_failures(other)["wrong-value"]
+
+
+def test_a_failure_is_new_if_any_case_shows_it_without_the_listed_operation(tmp_path):
+    # The first case, which is the one that is shrunk, has the operation. The second is hidden behind it.
+    hashed = (
+        "jmemcheck-trace 1\nset max_heap 1m\nclass A fields int\nnew s0 A\nidentity_hash s0\n{}\nidentity_hash s0\n"
+    )
+    (tmp_path / "corpus").mkdir()
+    (tmp_path / "corpus/1.trace").write_text(hashed.format("collect_young"))
+    (tmp_path / "known.toml").write_text(ENTRY + 'operation = "collect_young"\n')
+    # This shard gets no generated case, and every second stored one.
+    options = [*FAULTY, "--only", "OBJ-12", "--cases", 1, "--shard", "2/2", "--corpus", tmp_path / "corpus"]
+    for padding in ("0.trace", "2.trace"):
+        (tmp_path / "corpus" / padding).write_text("jmemcheck-trace 1\n")
+    assert run(tmp_path / "out", *options, "--known-failures", tmp_path / "known.toml")[0].returncode == 0
+
+    (tmp_path / "corpus/3.trace").write_text(hashed.format("churn int[] 100 100000"))
+    process, results = run(tmp_path / "out", *options, "--known-failures", tmp_path / "known.toml")
+    assert process.returncode == 1
+    assert "also occurs without the operation" in process.stdout
+    assert not by_id(results)["OBJ-12"]["failures"][0]["known"]
+
+
 @pytest.mark.parametrize(("extra", "status"), [("", 1), ("intermittent = true\n", 0), ('mode = "stress"\n', 0)])
 def test_an_entry_that_passes_exits_1_if_it_was_due(tmp_path, extra, status):
     process, requirement = run_with_list(tmp_path, ENTRY + extra)
@@ -54,6 +90,8 @@ def test_updating_adds_and_removes_entries_and_keeps_the_rest(tmp_path):
     [
         (ENTRY + "intermitent = true\n", "known.toml:5: unknown key 'intermitent'; did you mean 'intermittent'?"),
         (ENTRY + 'intermittent = "yes"\n', "known.toml:5: 'intermittent' must be true or false"),
+        (ENTRY + 'operation = "nwe"\n', "known.toml:5: there is no operation 'nwe'; did you mean 'new'?"),
+        (ENTRY + 'trace = "jmemcheck-trace 1\\nnwe"\n', "known.toml:5: trace:2"),
         (ENTRY.replace("OBJ-12", "OBJ-99"), "known.toml:2: there is no requirement 'OBJ-99'"),
         (ENTRY.replace("ticket 7", ""), "known.toml:1: this entry has no 'reason'"),
         (ENTRY.replace("[[failure]]", "[failure]"), "known.toml:1: unexpected 'failure'"),

@@ -51,6 +51,7 @@ Judgement Findings::record(std::uint64_t case_number, const Trace& trace, const 
   }
   for (const Violation& violation : judgement.violations) {
     Sightings& sightings = by_signature[violation.signature()];
+    sightings.case_numbers.insert(case_number);
     ++sightings.count;
     if (would_keep(sightings, case_number)) {
       const bool with_output = violation.verdict != Verdict::fail;
@@ -66,6 +67,7 @@ void Findings::add(Findings other) {
   for (auto& [signature, theirs] : other.by_signature) {
     Sightings& ours = by_signature[signature];
     ours.count += theirs.count;
+    ours.case_numbers.merge(theirs.case_numbers);
     for (Sighting& sighting : theirs.earliest) {
       keep(ours, std::move(sighting));
     }
@@ -83,7 +85,8 @@ void Findings::add(Findings other) {
 std::string Findings::serialise() const {
   json sightings = json::object();
   for (const auto& [signature, each] : by_signature) {
-    json& entry = sightings[signature] = {{"count", each.count}, {"earliest", json::array()}};
+    json& entry =
+        sightings[signature] = {{"count", each.count}, {"cases", each.case_numbers}, {"earliest", json::array()}};
     for (const Sighting& sighting : each.earliest) {
       entry["earliest"].push_back(to_array(sighting));
     }
@@ -99,6 +102,7 @@ Findings Findings::deserialise(std::string_view bytes) {
   for (const auto& [signature, entry] : all[6].items()) {
     Sightings& sightings = findings.by_signature[signature];
     sightings.count = entry["count"];
+    entry["cases"].get_to(sightings.case_numbers);
     for (const json& sighting : entry["earliest"]) {
       sightings.earliest.push_back(from_array(sighting));
     }

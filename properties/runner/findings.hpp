@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,8 @@ struct Sightings {
   std::uint64_t count = 0;
   // Those with the lowest case numbers, so that the result does not depend on how cases were spread over processes.
   std::vector<Sighting> earliest;
+  // Of them all.
+  std::set<std::uint64_t> case_numbers;
 };
 
 // Where an area failed in one case: a point in the plot called `scenario`.

@@ -9,9 +9,11 @@
 #include <cstring>
 #include <fstream>
 #include <sstream>
+#include <utility>
 
 #include "ci/cli/results/output_folder.hpp"
 #include "model/contract/text/nearest.hpp"
+#include "model/contract/text/trace_text.hpp"
 #include "model/contract/text/values.hpp"
 
 namespace jmemcheck::cli {
@@ -20,7 +22,8 @@ namespace {
 struct Key {
   std::string_view name;
 };
-constexpr std::array<Key, 6> keys{{{"requirement"}, {"symptom"}, {"reason"}, {"intermittent"}, {"target"}, {"mode"}}};
+constexpr std::array<Key, 8> keys{
+    {{"requirement"}, {"symptom"}, {"operation"}, {"reason"}, {"intermittent"}, {"target"}, {"mode"}, {"trace"}}};
 
 [[noreturn]] void refuse(const std::filesystem::path& file, const toml::source_region& where, std::string_view cause) {
   throw std::runtime_error(fmt::format("{}:{}: {}", file.string(), where.begin.line, cause));
@@ -60,6 +63,24 @@ class EntryReader {
     refuse(file_, table_.get("requirement")->source(), fmt::format("there is no requirement '{}'", id));
   }
 
+  std::optional<Trace> trace() const {
+    try {
+      return table_.contains("trace") ? std::optional(parse_trace(optional("trace"), "trace")) : std::nullopt;
+    } catch (const TraceError& error) {
+      refuse(file_, table_.get("trace")->source(), error.what());
+    }
+  }
+
+  std::string operation() const {
+    std::string name = lower_case(optional("operation"));
+    if (const std::string_view closest = nearest_named(name, operation_table()).name;
+        !name.empty() && closest != name) {
+      refuse(file_, table_.get("operation")->source(),
+             fmt::format("there is no operation '{}'; did you mean '{}'?", name, closest));
+    }
+    return name;
+  }
+
   std::string mode() const {
     std::string mode = lower_case(optional("mode"));
     if (!mode.empty() && mode != "run" && mode != "stress") {
@@ -96,6 +117,19 @@ std::string pattern_for(const std::string& name) {
   return pattern;
 }
 
+std::string entry_text(const Counterexample& example, const std::string& operation, const TargetResult& target,
+                       const Occasion& occasion) {
+  const Violation& violation = example.violation;
+  std::string text =
+      fmt::format("[[failure]]\nrequirement = \"{}\"\nsymptom = \"{}\"\nreason = {}\n", violation.requirement.id(),
+                  violation.symptom, toml_string("Not yet explained: " + violation.summary));
+  text += occasion.has_other_targets ? "target = " + toml_string(pattern_for(target.name)) + '\n' : "";
+  text += occasion.mode == "stress" ? "mode = \"stress\"\n" : "";
+  text += example.failed_reruns < example.reruns ? "intermittent = true\n" : "";
+  text += operation.empty() ? "" : "operation = " + toml_string(operation) + '\n';
+  return text;
+}
+
 }  // namespace
 
 KnownFailures::KnownFailures(std::filesystem::path file, bool may_be_new) : file_(std::move(file)) {
@@ -128,6 +162,8 @@ void KnownFailures::parse() {
       entries_.push_back({reader.requirement(),
                           lower_case(reader.required("symptom")),
                           {reader.required("reason"), table["intermittent"].value_or(false)},
+                          reader.trace(),
+                          reader.operation(),
                           reader.optional("target"),
                           reader.mode(),
                           table.source().begin.line,
@@ -136,62 +172,118 @@ void KnownFailures::parse() {
   }
 }
 
-void KnownFailures::mark(TargetResult& target, const std::string& mode, bool whole) {
-  for (Entry& entry : entries_) {
-    entry.stale = false;
-    const auto result = std::ranges::find(target.requirements, entry.requirement, &RequirementResult::requirement);
-    const char* const pattern = entry.target_pattern.empty() ? "*" : entry.target_pattern.c_str();
-    if (result == target.requirements.end() || fnmatch(pattern, target.name.c_str(), 0) != 0) {
+bool KnownFailures::Entry::concerns(const TargetResult& target) const {
+  return target_pattern.empty() || fnmatch(target_pattern.c_str(), target.name.c_str(), 0) == 0;
+}
+
+bool KnownFailures::Entry::is_stale(const TargetResult& target, const Occasion& occasion) const {
+  const auto result = std::ranges::find(target.requirements, requirement, &RequirementResult::requirement);
+  const bool was_due = occasion.is_finished && !known.intermittent && (mode.empty() || mode == occasion.mode);
+  return was_due && concerns(target) && result != target.requirements.end() && result->verdict == Verdict::pass;
+}
+
+OperationNames KnownFailures::mark_failure(TargetResult& target, Counterexample& example, const Retrials& retrials,
+                                           std::vector<std::string>& remarks) const {
+  const std::string signature = example.violation.signature();
+  const OperationNames used = operations_in(example.trace);
+  OperationNames listed;
+  const Entry* covering = nullptr;
+  for (const Entry& entry : entries_) {
+    if (entry.requirement != example.violation.requirement || entry.symptom != example.violation.symptom ||
+        !entry.concerns(target)) {
       continue;
     }
-    for (const Counterexample& example : result->counterexamples) {
-      if (example.violation.symptom == entry.symptom) {
-        target.known.emplace(example.violation.signature(), entry.known);
+    if (entry.trace && !retrials.shows(*entry.trace, signature)) {
+      remarks.push_back(fmt::format("{}:{} lists {}, but its trace does not fail, so it covers nothing.",
+                                    file_.string(), entry.first_line, signature));
+      continue;
+    }
+    listed.insert(entry.operation);
+    if (covering == nullptr && (entry.operation.empty() || used.contains(entry.operation))) {
+      covering = &entry;
+    }
+  }
+  if (covering != nullptr && !listed.contains("")) {
+    if (std::optional<Counterexample> other = retrials.failure_without(listed, example)) {
+      example = std::move(*other);
+      covering = nullptr;
+    }
+  }
+  if (covering != nullptr) {
+    target.known.emplace(signature, covering->known);
+  } else if (!listed.empty()) {
+    remarks.push_back(signature + " is listed, but also occurs without the operation that the list names.");
+  }
+  return listed;
+}
+
+void KnownFailures::mark(TargetResult& target, const Occasion& occasion, const Retrials& retrials) const {
+  for (RequirementResult& result : target.requirements) {
+    for (Counterexample& example : result.counterexamples) {
+      if (!target.is_known(example)) {
+        mark_failure(target, example, retrials, target.remarks);
       }
     }
-    const bool was_due = whole && !entry.known.intermittent && (entry.mode.empty() || entry.mode == mode);
-    if (was_due && result->verdict == Verdict::pass) {
-      entry.stale = true;
+  }
+  for (const Entry& entry : entries_) {
+    if (entry.is_stale(target, occasion)) {
       target.stale.emplace(entry.requirement, entry.known.reason);
     }
   }
 }
 
-std::string KnownFailures::update(const TargetResult& target, const std::string& mode, bool name_target) {
-  // An entry for every target may still be needed by another.
+std::ptrdiff_t KnownFailures::remove_stale(const TargetResult& target, const Occasion& occasion) {
+  // The failure may lie in another shard, and an entry for every target may still be needed by another.
   const auto goes = [&](const Entry& entry) {
-    return entry.stale && (!name_target || entry.target_pattern == pattern_for(target.name));
+    return entry.is_stale(target, occasion) && !occasion.is_shard &&
+           (!occasion.has_other_targets || entry.target_pattern == pattern_for(target.name));
   };
-  std::string updated;
-  std::istringstream lines(text_);
+  const std::ptrdiff_t removed = std::ranges::count_if(entries_, goes);
+  std::istringstream lines(std::exchange(text_, ""));
   std::size_t number = 1;
   for (std::string line; std::getline(lines, line); ++number) {
-    const auto is_deleted = [&](const Entry& e) { return goes(e) && e.first_line <= number && number <= e.last_line; };
-    updated += std::ranges::any_of(entries_, is_deleted) ? "" : line + '\n';
+    const auto is_deleted = [&](const Entry& e) { return e.first_line <= number && number <= e.last_line && goes(e); };
+    text_ += std::ranges::any_of(entries_, is_deleted) ? "" : line + '\n';
   }
-  const auto removed = std::ranges::count_if(entries_, goes);
+  parse();
+  return removed;
+}
 
+int KnownFailures::cover(TargetResult& target, Counterexample example, const Occasion& occasion,
+                         const Retrials& retrials) {
+  // A fault that shows in more ways than this gets an entry for its whole symptom.
+  constexpr int most_narrow_entries = 6;
+  constexpr std::size_t most_steps = 64;
+  std::vector<std::string> unread;
+  for (int added = 0;; ++added) {
+    const OperationNames listed = mark_failure(target, example, retrials, unread);
+    if (target.is_known(example)) {
+      return added;
+    }
+    const bool is_narrow = added < most_narrow_entries && example.failed_reruns == example.reruns;
+    const std::string operation = is_narrow ? retrials.operation_needed(listed, example) : "";
+    text_ += (text_.empty() ? "" : "\n") + entry_text(example, operation, target, occasion);
+    if (is_narrow && example.trace.operations.size() <= most_steps &&
+        retrials.shows(example.trace, example.violation.signature())) {
+      text_ += fmt::format("trace = '''\n{}'''\n", format_trace(example.trace));
+    }
+    parse();
+  }
+}
+
+void KnownFailures::update(TargetResult& target, const Occasion& occasion, const Retrials& retrials) {
+  const std::ptrdiff_t removed = remove_stale(target, occasion);
   int added = 0;
   for (const RequirementResult& result : target.requirements) {
     for (const Counterexample& example : result.counterexamples) {
-      if (!target.counts(result) || target.is_known(example)) {
-        continue;
-      }
-      updated += fmt::format("{}[[failure]]\nrequirement = \"{}\"\nsymptom = \"{}\"\nreason = {}\n",
-                             updated.empty() ? "" : "\n", result.requirement.id(), example.violation.symptom,
-                             toml_string("Not yet explained: " + example.violation.summary));
-      updated += name_target ? "target = " + toml_string(pattern_for(target.name)) + '\n' : "";
-      updated += mode == "stress" ? "mode = \"stress\"\n" : "";
-      updated += example.failed_reruns < example.reruns ? "intermittent = true\n" : "";
-      ++added;
+      added += target.counts(result) ? cover(target, example, occasion, retrials) : 0;
     }
   }
   if (added + removed > 0 || !std::filesystem::exists(file_)) {
-    text_ = std::move(updated);
-    parse();
     write_atomically(std::filesystem::weakly_canonical(file_), text_);
   }
-  return fmt::format("Known failures in {}: {} added, {} removed.", file_.string(), added, removed);
+  target.remarks.push_back(fmt::format("Known failures in {}: {} added, {} removed.", file_.string(), added, removed));
+  mark(target, occasion, retrials);
 }
 
 }  // namespace jmemcheck::cli

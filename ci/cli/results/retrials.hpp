@@ -1,0 +1,43 @@
+// Tells two faults with one requirement and symptom apart: by whether the trace of one still fails, and by the
+// operations that each needs. Every operation is valid in every state, so a failing case can be run again without some
+// of them.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+
+#include "properties/runner/reduction.hpp"
+
+namespace jmemcheck::cli {
+
+using OperationNames = std::set<std::string, std::less<>>;
+
+OperationNames operations_in(const Trace& trace);
+Trace without(const OperationNames& omitted, const Trace& trace);
+
+// Runs the stored traces of a run again, and its generated cases with those numbers, all without some operations.
+// The findings number the cases by their positions in that list.
+using Retry =
+    std::function<Findings(const Target&, std::span<const std::uint64_t> case_numbers, const OperationNames& omitted)>;
+
+struct Retrials {
+  // Whether the trace shows a violation with that signature, in one of a few tries.
+  bool shows(const Trace& trace, const std::string& signature) const;
+
+  // A counterexample with the signature of `example`, from a case that fails even without those operations.
+  std::optional<Counterexample> failure_without(const OperationNames& omitted, const Counterexample& example) const;
+
+  // An operation that most of the cases need which fail without `omitted`: of several, the one whose absence leaves the
+  // requirement best checked. Empty if there is none.
+  std::string operation_needed(const OperationNames& omitted, const Counterexample& example) const;
+
+  const Target& target;
+  const Findings& findings;
+  const Retry& retry;
+  std::function<Counterexample(const Sighting&)> examine;
+};
+
+}  // namespace jmemcheck::cli
