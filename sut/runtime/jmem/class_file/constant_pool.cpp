@@ -42,38 +42,41 @@ constexpr TagInfo tag_infos[] = {
 // JVMS table 5.4.3.5-A; kinds 1 to 4 access fields.
 enum HandleKind { invoke_virtual = 5, invoke_static, invoke_special, new_invoke_special, invoke_interface };
 
+[[noreturn, gnu::noinline]] void reject_tag(std::size_t offset_bytes, int major_version, int tag) {
+  reject(offset_bytes, "version " + std::to_string(major_version) + " has no constant tag " + std::to_string(tag));
+}
+
 }  // namespace
 
 ConstantPool::ConstantPool(Cursor& in, std::uint16_t major_version) : major_version_(major_version) {
   const PoolIndex count = read_index(in);
   if (count.value == 0) reject(count.offset_bytes, "the constant pool's count is 0");
-  const std::size_t plausible_count = std::min<std::size_t>(count.value, in.rest().size());
-  constants_.reserve(plausible_count);
-  notes_.reserve(plausible_count);
-  constants_.emplace_back();
-  notes_.emplace_back();
-  while (constants_.size() < count.value) {
-    notes_.push_back({in.offset_bytes()});
-    const Tag tag = constants_.emplace_back(read_entry(in)).tag;
-    if (tag == Tag::long_value || tag == Tag::double_value) {
-      if (constants_.size() == count.value) {
-        reject(notes_.back().offset_bytes, "a Long or Double takes two entries, and the constant pool has one left");
-      }
-      constants_.emplace_back();
-      notes_.emplace_back();
+  // Every entry takes more than one byte, so a file too short for its count is refused before this room runs out.
+  const std::size_t room = std::min<std::size_t>(count.value, in.rest().size() + 2);
+  constants_.resize(room);
+  notes_.resize(room);
+  for (std::size_t index = 1; index < count.value; ++index) {
+    const std::size_t offset_bytes = in.offset_bytes();
+    notes_[index].offset_bytes = static_cast<std::uint32_t>(offset_bytes);
+    read_entry(in, constants_[index]);
+    const Tag tag = constants_[index].tag;
+    if (tag >= Tag::class_ref) {
+      referring_.push_back(static_cast<std::uint16_t>(index));
+    } else if (tag >= Tag::long_value && ++index == count.value) {
+      reject(offset_bytes, "a Long or Double takes two entries, and the constant pool has one left");
     }
   }
-  for (std::size_t index = 1; index < constants_.size(); ++index) check_entry(index);
+  for (const std::uint16_t index : referring_) check_entry(index);
 }
 
-ConstantPool::Constant ConstantPool::read_entry(Cursor& in) const {
+inline void ConstantPool::read_entry(Cursor& in, Constant& constant) const {
   const std::size_t offset_bytes = in.offset_bytes();
   const std::uint8_t tag = in.u1();
   if (tag >= std::size(tag_infos) || tag_infos[tag].name == nullptr ||
       major_version_ < tag_infos[tag].since_major_version) {
-    reject(offset_bytes, "version " + std::to_string(major_version_) + " has no constant tag " + std::to_string(tag));
+    reject_tag(offset_bytes, major_version_, tag);
   }
-  Constant constant{static_cast<Tag>(tag)};
+  constant.tag = static_cast<Tag>(tag);
   switch (constant.tag) {
     case Tag::utf8: {
       const ClassFile::Bytes bytes = in.bytes(in.u2());
@@ -87,7 +90,7 @@ ConstantPool::Constant ConstantPool::read_entry(Cursor& in) const {
       break;
     case Tag::long_value:
     case Tag::double_value:
-      constant.bits = in.number(8);
+      constant.bits = in.u8();
       break;
     case Tag::class_ref:
     case Tag::string:
@@ -100,7 +103,6 @@ ConstantPool::Constant ConstantPool::read_entry(Cursor& in) const {
       constant.first = constant.tag == Tag::method_handle ? in.u1() : in.u2();
       constant.second = in.u2();
   }
-  return constant;
 }
 
 void ConstantPool::check_entry(std::size_t index) {
@@ -211,7 +213,7 @@ std::uint16_t ConstantPool::first_with_same_text(PoolIndex utf8) {
 }
 
 void ConstantPool::check_use(bool is_module, std::size_t bootstrap_method_count) const {
-  for (std::size_t index = 1; index < constants_.size(); ++index) {
+  for (const std::uint16_t index : referring_) {
     const Constant& constant = constants_[index];
     if (!is_module && (constant.tag == Tag::module || constant.tag == Tag::package)) {
       reject(notes_[index].offset_bytes, "only a module may have Module and Package constants");

@@ -50,20 +50,21 @@ class ConstantPool {
 
  private:
   struct Notes {
-    std::size_t offset_bytes = 0;
+    std::uint32_t offset_bytes = 0;  // 65,534 entries of at most 65,538 bytes end below 4 GiB
     std::uint16_t first_with_same_text = 0;
     std::uint8_t grammars_matched = 0;  // one bit for each Grammar
     std::uint8_t parameter_slots = 0;
   };
 
-  Constant read_entry(Cursor& in) const;
+  void read_entry(Cursor& in, Constant& constant) const;
   void check_entry(std::size_t index);
   void check_member(PoolIndex name_and_type, Tag user);
   void check_method_handle(const Constant& handle, std::size_t offset_bytes) const;
 
   std::uint16_t major_version_;
   std::vector<Constant> constants_;
-  std::vector<Notes> notes_;  // parallel to constants_
+  std::vector<Notes> notes_;              // parallel to constants_
+  std::vector<std::uint16_t> referring_;  // the entries that name others, which numbers and texts do not
   std::unordered_map<std::string_view, std::uint16_t> index_by_text_;
 };
 

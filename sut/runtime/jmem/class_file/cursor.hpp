@@ -3,8 +3,11 @@
 // Inside the parser an error is thrown; the public functions catch it and return it.
 #pragma once
 
+#include <endian.h>
+
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -38,14 +41,10 @@ class Cursor {
     return taken;
   }
 
-  std::uint64_t number(std::size_t width_bytes) {
-    std::uint64_t value = 0;
-    for (const std::uint8_t byte : bytes(width_bytes)) value = value << 8 | byte;
-    return value;
-  }
-  std::uint8_t u1() { return static_cast<std::uint8_t>(number(1)); }
-  std::uint16_t u2() { return static_cast<std::uint16_t>(number(2)); }
-  std::uint32_t u4() { return static_cast<std::uint32_t>(number(4)); }
+  std::uint8_t u1() { return bytes(1)[0]; }
+  std::uint16_t u2() { return be16toh(raw<std::uint16_t>()); }
+  std::uint32_t u4() { return be32toh(raw<std::uint32_t>()); }
+  std::uint64_t u8() { return be64toh(raw<std::uint64_t>()); }
 
   // Takes the next `count` bytes as a cursor of their own.
   Cursor section(std::size_t count, std::string_view name) {
@@ -60,6 +59,13 @@ class Cursor {
   }
 
  private:
+  template <typename Number>
+  Number raw() {
+    Number number = 0;
+    std::memcpy(&number, bytes(sizeof number).data(), sizeof number);
+    return number;
+  }
+
   [[noreturn, gnu::noinline]] void reject_truncation(std::size_t count) const {
     reject(offset_bytes_, std::string(name_) + " is truncated: the next item takes " + std::to_string(count) +
                               " bytes, and " + std::to_string(rest_.size()) + " are left");

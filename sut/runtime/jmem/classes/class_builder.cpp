@@ -63,11 +63,16 @@ class ClassBuilder::Block {
   std::size_t size_bytes() const { return size_bytes_; }
 
   template <typename T>
-  std::span<T> take(std::size_t count) {
+  T* take_uninitialized(std::size_t count) {
     const std::size_t offset_bytes = align_up(size_bytes_, alignof(T));
     size_bytes_ = offset_bytes + count * sizeof(T);  // NOLINT(bugprone-sizeof-expression): T may be a pointer
-    if (memory_ == nullptr) return {};
-    T* const first = reinterpret_cast<T*>(memory_ + offset_bytes);
+    return memory_ == nullptr ? nullptr : reinterpret_cast<T*>(memory_ + offset_bytes);
+  }
+
+  template <typename T>
+  std::span<T> take(std::size_t count) {
+    T* const first = take_uninitialized<T>(count);
+    if (first == nullptr) return {};
     std::uninitialized_value_construct_n(first, count);
     return {first, count};
   }
@@ -129,9 +134,9 @@ Result<Class*> ClassBuilder::instance_class(const ClassDefinition& definition, c
     type.interfaces_ = block.copy(definition.interfaces);
     type.all_interfaces_ = block.copy(std::span(interfaces));
     type.declared_fields_ = block.copy(std::span(placement.fields));
-    copy_variables(definition, type, block);
+    const std::size_t string_count = copy_constants(definition, type, block);
+    copy_variables(definition, string_count, type, block);
     copy_methods(definition, type, block);
-    copy_constants(definition, type, block);
   });
   if (!built.ok()) return built;
 
@@ -175,7 +180,8 @@ Result<Class*> ClassBuilder::array_class(const Class& object_class, Kind kind, c
   });
 }
 
-void ClassBuilder::copy_variables(const ClassDefinition& definition, Class& type, Block& block) {
+void ClassBuilder::copy_variables(const ClassDefinition& definition, std::size_t string_count, Class& type,
+                                  Block& block) {
   const std::span<MemberName> names = block.take<MemberName>(definition.field_names.size());
   for (std::size_t i = 0; i < definition.field_names.size(); ++i) {
     const MemberName name = block.name(definition.field_names[i]);
@@ -184,8 +190,6 @@ void ClassBuilder::copy_variables(const ClassDefinition& definition, Class& type
   type.field_names_ = names;
 
   const std::size_t reference_count = std::ranges::count(definition.statics, Kind::kReference, &StaticDefinition::kind);
-  const std::size_t string_count =
-      std::ranges::count(definition.constants, ClassFile::Tag::string, &ClassFile::Constant::tag);
   type.references_ = block.take<Ref>(1 + string_count + reference_count);
   const std::span<std::uint64_t> primitives = block.take<std::uint64_t>(definition.statics.size() - reference_count);
   const std::span<StaticField> statics = block.take<StaticField>(definition.statics.size());
@@ -215,25 +219,22 @@ void ClassBuilder::copy_methods(const ClassDefinition& definition, Class& type, 
   type.methods_ = methods;
 }
 
-void ClassBuilder::copy_constants(const ClassDefinition& definition, Class& type, Block& block) const {
-  const std::span<PoolEntry> pool = block.take<PoolEntry>(definition.constants.size());
-  std::uint16_t next_string = 0;
-  for (std::size_t i = 0; i < definition.constants.size(); ++i) {
-    const ClassFile::Constant& constant = definition.constants[i];
+std::size_t ClassBuilder::copy_constants(const ClassDefinition& definition, Class& type, Block& block) const {
+  PoolEntry* const pool = block.take_uninitialized<PoolEntry>(definition.constants.size());
+  PoolEntry* next = pool;
+  std::uint16_t string_count = 0;
+  for (const ClassFile::Constant& constant : definition.constants) {
     const bool is_text = constant.tag == ClassFile::Tag::utf8;
     const std::string_view text = is_text ? block.text(constant.text) : std::string_view();
-    if (pool.empty()) continue;
-    PoolEntry& entry = pool[i];
-    entry.tag = constant.tag;
-    entry.first = constant.first;
-    entry.second = constant.second;
-    entry.text = text.data();
-    entry.word.store(is_text ? text.size() : constant.bits, std::memory_order_relaxed);
-    if (JMEM_PLANTED(config_, kHalfDouble) && constant.tag == ClassFile::Tag::double_value) entry.word &= ~0ULL << 32;
-    if (constant.tag == ClassFile::Tag::string) entry.string_slot = next_string++;
+    const std::uint16_t string_slot = constant.tag == ClassFile::Tag::string ? string_count++ : 0;
+    if (pool == nullptr) continue;
+    std::uint64_t word = is_text ? text.size() : constant.bits;
+    if (JMEM_PLANTED(config_, kHalfDouble) && constant.tag == ClassFile::Tag::double_value) word &= ~0ULL << 32;
+    new (next++) PoolEntry{constant.tag, constant.first, constant.second, string_slot, word, text.data()};
   }
-  type.pool_ = pool.data();
-  type.pool_size_ = static_cast<std::uint32_t>(pool.size());
+  type.pool_ = pool;
+  type.pool_size_ = static_cast<std::uint32_t>(next - pool);
+  return string_count;
 }
 
 }  // namespace jmem

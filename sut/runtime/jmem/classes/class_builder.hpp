@@ -26,9 +26,10 @@ class ClassBuilder {
   template <typename Fill>
   Result<Class*> build(std::string_view shared_text, Fill fill);
 
-  static void copy_variables(const ClassDefinition& definition, Class& type, Block& block);
+  static void copy_variables(const ClassDefinition& definition, std::size_t string_count, Class& type, Block& block);
   static void copy_methods(const ClassDefinition& definition, Class& type, Block& block);
-  void copy_constants(const ClassDefinition& definition, Class& type, Block& block) const;
+  // Gives the number of strings among them.
+  std::size_t copy_constants(const ClassDefinition& definition, Class& type, Block& block) const;
 
   [[maybe_unused]] const Config& config_;
   ClassLoader& loader_;

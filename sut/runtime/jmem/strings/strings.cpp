@@ -41,7 +41,7 @@ char* append(char* out, const StringView& text, bool as_wide) {
 }  // namespace
 
 Result<Ref> new_latin1_string(Thread& thread, std::string_view latin1) {
-  return make_string(thread, latin1.size(), false, [&](char* out) { std::ranges::copy(latin1, out); });
+  return make_string(thread, latin1.size(), false, [&](char* out) { latin1.copy(out, latin1.size()); });
 }
 
 Result<Ref> new_string(Thread& thread, std::u16string_view utf16) {
