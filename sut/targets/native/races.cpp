@@ -145,11 +145,17 @@ void execute(const op::RaceFinalFields& op, NativeMachine& machine) {
   std::atomic<Word> incomplete = 0;
   std::atomic<bool> over = false;
   const auto read = [&](jmem::Thread& thread, jmem::JvmStack& /*stack*/) {
+    // A writer that is running publishes far more often than this. One that is not may be waiting for the core.
+    constexpr int looks_before_yielding = 256;
+    int vain_looks = 0;
     for (jmem::Local last(thread); !over; thread.poll()) {
       if (const Ref seen = thread.get_volatile<Ref>(meeting.mailbox(), meeting.reference); seen != last) {
         last = seen;
         incomplete += is_whole(thread, meeting, seen) ? 0 : 1;
         ++sightings;
+        vain_looks = 0;
+      } else if (++vain_looks >= looks_before_yielding) {
+        std::this_thread::yield();
       }
     }
   };

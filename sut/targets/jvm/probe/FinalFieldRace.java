@@ -3,6 +3,8 @@ package probe;
 /** The operation `race_final_fields`. Nothing orders a store to `published` before a reader's load of it. */
 final class FinalFieldRace {
   private static final int MOST_MILLIS_FOR_A_SIGHTING = 1000;
+  // No VM has to interrupt a thread that spins (JLS 17.4.9). HotSpot's Zero does not, even for a collection.
+  private static final int LOOKS_BEFORE_YIELDING = 256;
 
   private static final class Frozen {
     final int number;
@@ -26,6 +28,7 @@ final class FinalFieldRace {
 
     void work() {
       // Reading `over` keeps a compiler from reading `published` once only. It orders nothing until it is set.
+      int vainLooks = 0;
       for (Frozen last = null;;) {
         Frozen seen = published;
         if (over) {
@@ -33,12 +36,15 @@ final class FinalFieldRace {
         }
         if (seen != last && seen != null) {
           last = seen;
+          vainLooks = 0;
           if (!seen.isWhole()) {
             incomplete++;
           }
           if (++steps == 1) {
             sighted = true;
           }
+        } else if (++vainLooks >= LOOKS_BEFORE_YIELDING) {
+          Thread.yield();
         }
       }
     }
