@@ -66,21 +66,27 @@ struct Observation {
   std::string_view text;
 };
 
-// Takes the first record off `stream`. Gives nothing if no whole record is left.
-inline std::optional<Observation> take_observation(std::span<const Word>& stream) {
+// Takes the first record off `stream`, unless no whole record is left.
+inline bool take_observation(std::span<const Word>& stream, Observation& into) {
   if (stream.empty()) {
-    return std::nullopt;
+    return false;
   }
   const RecordHeader header = RecordHeader::decode(stream.front());
   if (header.record_words() > stream.size()) {
-    return std::nullopt;
+    return false;
   }
   const Word* values = stream.data() + 1;
   stream = stream.subspan(header.record_words());
-  return Observation{header.outcome,
-                     header.collected,
-                     {values, header.value_words},
-                     {reinterpret_cast<const char*>(values + header.value_words), header.text_bytes}};
+  into.outcome = header.outcome;
+  into.collected = header.collected;
+  into.values = {values, header.value_words};
+  into.text = {reinterpret_cast<const char*>(values + header.value_words), header.text_bytes};
+  return true;
+}
+
+inline std::optional<Observation> take_observation(std::span<const Word>& stream) {
+  Observation taken{};
+  return take_observation(stream, taken) ? std::optional(taken) : std::nullopt;
 }
 
 // How a reference is observed: by what the object says of itself and by the lowest slot that holds the same object,

@@ -47,12 +47,19 @@ OpCode code_of() {
 struct Operation {
   template <class Op>
   static Operation of(const Op& op) {
-    static_assert(std::is_trivially_copyable_v<Op> && sizeof(Op) <= sizeof(operands));
-    Operation operation{code_of<Op>()};
-    if constexpr (!std::is_empty_v<Op>) {
-      std::memcpy(operation.operands.data(), &op, sizeof op);
-    }
+    Operation operation;
+    operation.assign(op);
     return operation;
+  }
+
+  // Requires that this one is as it was constructed.
+  template <class Op>
+  void assign(const Op& op) {
+    static_assert(std::is_trivially_copyable_v<Op> && sizeof(Op) <= sizeof(operands));
+    code = code_of<Op>();
+    if constexpr (!std::is_empty_v<Op>) {
+      std::memcpy(operands.data(), &op, sizeof op);
+    }
   }
 
   template <class Op>

@@ -4,8 +4,9 @@ namespace jmemcheck {
 
 CapabilitySet Trace::needs() const {
   CapabilitySet all;
+  const std::vector<OperationInfo>& table = operation_table();
   for (const Operation& operation : operations) {
-    all.add(operation.info().needs);
+    all.add(table[operation.code].needs);
   }
   for (const ScriptedClass& type : scripted) {
     if (type.has_default_method) {

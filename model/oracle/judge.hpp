@@ -36,11 +36,9 @@ class Judge {
   void observe(const Operation& operation) {
     require_all_values_taken();
     operation_ = &operation;
-    const auto next = take_observation(stream_);
-    if (!next) [[unlikely]] {
+    if (!take_observation(stream_, seen_)) [[unlikely]] {
       fail_unfinished();
     }
-    seen_ = *next;
     state_->collections += seen_.collected ? 1 : 0;
     tally_.operations += further_rounds_ == 0 ? 1 : 0;
   }

@@ -28,7 +28,7 @@ class TraceBuilder {
   // For an operation that is expected to be refused.
   template <class Op>
   void emit_without_effect(const Op& op) {
-    trace_.operations.push_back(Operation::of(op));
+    trace_.operations.emplace_back().assign(op);
   }
 
   // `emit_body` emits the operations that `op` holds.

@@ -98,7 +98,7 @@ Recipe draw_recipe(Draw draw, Settings settings, std::span<const Move* const> mo
   }
   recipe.slots = draw.one_of({generators::TraceBuilder::min_slots, 6, 8, 16, 24, slot_count});
   recipe.classes = static_cast<int>(draw.between(1, 8));
-  recipe.steps = static_cast<int>(draw.one_in(4) ? draw.doubling(8, traits.longest_case_steps)
+  recipe.steps = static_cast<int>(draw.one_in(2) ? draw.doubling(8, traits.longest_case_steps)
                                                  : draw.between(8, traits.longest_case_steps));
   recipe.seed = draw.between(0, std::int64_t{1} << 62);
   return recipe;

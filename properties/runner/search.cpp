@@ -1,5 +1,7 @@
 #include "properties/runner/search.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <atomic>
 #include <deque>
@@ -61,9 +63,17 @@ class Worker {
 
   bool is_over() const { return board_.stop || (plan_.time && Clock::now() - start_ >= *plan_.time); }
 
+  // Whole configurations. The first batches are small, so that a common fault is seen before much else is generated.
+  std::uint64_t next_batch_size() {
+    const TargetDescription& target = target_.description();
+    const int group = target.traits.cases_per_configuration;
+    batch_size_ = std::min((batch_size_ * 3 / 2 / group + 1) * group, target.cases_per_batch);
+    return batch_size_;
+  }
+
   bool run_batch() {
     throw_if_interrupted();
-    const std::uint64_t size = plan_.measure ? 1 : target_.description().cases_per_batch;
+    const std::uint64_t size = plan_.measure ? 1 : next_batch_size();
     batch_start_ = Clock::now();
     const std::uint64_t first = board_.next_position.fetch_add(size);
     std::vector<Trace> traces;
@@ -124,8 +134,17 @@ class Worker {
   Board& board_;
   Clock::time_point start_;
   Clock::time_point batch_start_;
+  int batch_size_ = 4;
   Findings findings_;
 };
+
+// Every case frees what the next one needs again. Memory that went back to the system in between would be faulted in
+// anew, which costs more than judging does.
+void keep_freed_memory() {
+  constexpr int kept_bytes = 32 << 20;
+  mallopt(M_MMAP_THRESHOLD, kept_bytes);
+  mallopt(M_TRIM_THRESHOLD, 4 * kept_bytes);
+}
 
 void wait_for_all(std::deque<ChildProcess>& workers, const std::function<void()>& tick) {
   try {
@@ -159,6 +178,7 @@ Findings search(const Target& target, const SearchPlan& plan, const std::functio
   std::deque<ChildProcess> workers;
   for (int i = 0; i < plan.jobs; ++i) {
     const auto work = [&] {
+      keep_freed_memory();
       const std::string bytes = Worker(target, plan, *board, start).run().serialise();
       return std::ofstream(file_of(i), std::ios::binary) << bytes << std::flush ? 0 : 1;
     };

@@ -31,7 +31,7 @@ struct TargetDescription {
   // The implementation's own account of its name and release.
   std::string version;
   TargetTraits traits;
-  // How many cases a run has by default, and how many of them are best executed in one call.
+  // How many cases a run has by default, and the most that are worth executing in one call.
   int default_cases = 0;
   int cases_per_batch = 1;
 };

@@ -34,7 +34,11 @@ class Cells {
 
   Cells(std::int64_t length, Cell initial, std::pmr::memory_resource* memory) : runs_(memory) {
     if (length > 0) {
-      runs_.push_back({initial, length});
+      // The first store splits the run in three, and the memory of a vector that has grown is not reused.
+      runs_.reserve(std::min<std::int64_t>(length, 3));
+      Run& run = runs_.emplace_back();
+      run.cell = initial;
+      run.end = length;
     }
   }
 

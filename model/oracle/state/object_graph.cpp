@@ -8,9 +8,8 @@ ObjectId ObjectGraph::create(Type type, std::int64_t length, Cell initial) {
   if (objects_.size() == max_objects) {
     throw TooManyObjects{};
   }
-  objects_.push_back({Cells(type.is_array() || type == foreign_type ? length : std::ssize(classes_.fields(type)),
-                            initial, &cell_memory_),
-                      type});
+  const std::int64_t cells = type.is_array() || type == foreign_type ? length : std::ssize(classes_.fields(type));
+  objects_.emplace_back(type, cells, initial, &cell_memory_);
   return static_cast<ObjectId>(objects_.size() - 1);
 }
 

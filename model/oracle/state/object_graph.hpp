@@ -20,6 +20,9 @@ constexpr Word to_word(ObjectId id) { return static_cast<Word>(id); }
 constexpr ObjectId object_in(const Cell& cell) { return static_cast<ObjectId>(cell.value); }
 
 struct Object {
+  Object(Type own_type, std::int64_t length, Cell initial, std::pmr::memory_resource* memory)
+      : cells(length, initial, memory), type(own_type) {}
+
   std::int64_t array_length() const { return type.is_array() ? cells.length() : 0; }
 
   Cells cells;

@@ -58,10 +58,10 @@ class Machine {
   Ref& operator[](ExtraRoot root) { return roots_[root]; }
 
   ReferenceView view(Ref object) const {
-    // Branch-free, so that the compiler compares many slots at once.
-    int lowest = slot_count;
-    for (int slot = 0; slot < slot_count; ++slot) {
-      lowest = std::min(lowest, roots_[slot] == object ? slot : slot_count);
+    // Branch-free, and in a type whose minimum every vector unit has, so that many slots are compared at once.
+    std::int16_t lowest = slot_count;
+    for (std::int16_t slot = 0; slot < slot_count; ++slot) {
+      lowest = std::min<std::int16_t>(lowest, roots_[slot] == object ? slot : slot_count);
     }
     const Type type = memory.type_of(object);
     return {type, type.is_array() ? memory.length(object) : 0, lowest == slot_count ? ReferenceView::no_slot : lowest};

@@ -9,10 +9,7 @@
 
 namespace jmemcheck::native {
 
-Descriptor prepare_heap_dump(const Trace& trace, jmem::Config& config) {
-  if (std::ranges::none_of(trace.operations, &Operation::is<op::ExhaustAndDump>)) {
-    return {};
-  }
+Descriptor prepare_heap_dump(jmem::Config& config) {
   Descriptor file(memfd_create("heap dump", MFD_CLOEXEC));
   config.dump_heap_on_exhaustion = true;
   config.heap_dump_path = "/proc/self/fd/" + std::to_string(file.number());

@@ -8,8 +8,8 @@
 
 namespace jmemcheck::native {
 
-// If the trace asks for a dump, has the runtime write it to a file in memory, which lasts as long as the result.
-Descriptor prepare_heap_dump(const Trace& trace, jmem::Config& config);
+// Has the runtime write its heap dump to a file in memory, which lasts as long as the result.
+Descriptor prepare_heap_dump(jmem::Config& config);
 
 // Must be made before the first operation.
 struct HeapAtStart final : in_process::MachineArea {

@@ -37,11 +37,12 @@ void run_trace(const Trace& trace, const jmem::Config& preset, in_process::Obser
     return all;
   }();
   jmem::Config config = preset;
-  const Descriptor dump_file = prepare_heap_dump(trace, config);
+  const CapabilitySet needs = trace.needs();
+  const Descriptor dump_file = needs.has(Capability::heap_dumps) ? prepare_heap_dump(config) : Descriptor();
   NativeMemory memory(trace, std::move(config));
   NativeMachine machine(trace, memory, writer, handlers);
   machine.area<HeapAtStart>();
-  if (trace.needs().has(Capability::references)) {
+  if (needs.has(Capability::references)) {
     machine.area<ReferenceArea>();
   }
   machine.run(trace.operations);

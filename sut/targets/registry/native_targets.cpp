@@ -20,10 +20,11 @@ TargetDescription describe_native(const jmem::Config& config) {
                                   stack_limit, stack_traces, native_frames, hotspot_conventions},
                  .least_heap_bytes = jmem::Config::kSmallestHeapBytes,
                  .greatest_heap_bytes = 4 * mib,
+                 .longest_case_steps = 8192,
                  .least_stack_bytes = 32 * kib,
                  .greatest_stack_bytes = 128 * kib},
       .default_cases = 4096,
-      .cases_per_batch = 32};
+      .cases_per_batch = 128};
   CapabilitySet& capabilities = description.traits.capabilities;
   capabilities.add({strings, direct_memory, direct_limit});
   capabilities.add({references, reachability_fence, finalisation, explicit_collection});

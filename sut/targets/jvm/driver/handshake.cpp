@@ -17,6 +17,9 @@ constexpr std::int64_t heap_granule_bytes = 2 * mib;
 // Enough for HotSpot's start-up, the probe and the classes of the largest trace.
 constexpr std::int64_t usual_own_heap_bytes = 3 * mib;
 constexpr int cases_per_configuration = 8;
+// A process and the scenarios of its cases cost as much as a million ordinary steps. Long cases are also the ones in
+// which every kind of access gets compiled, and in which objects age through collections that nobody asked for.
+constexpr int longest_case_steps = 1 << 18;
 // Twice what makes HotSpot queue a method for its second compiler, which then needs time.
 constexpr std::int64_t hot_rounds = 30'000;
 
@@ -171,6 +174,7 @@ TargetTraits traits_for(CapabilitySet capabilities, std::int64_t used_bytes, std
           .own_metadata_bytes = own_metadata_bytes,
           .least_code_cache_bytes = least_code_cache_bytes,
           .cases_per_configuration = cases_per_configuration,
+          .longest_case_steps = longest_case_steps,
           .least_stack_bytes = least_stack_bytes,
           .greatest_stack_bytes = 2 * least_stack_bytes,
           .hot_rounds = hot_rounds};
