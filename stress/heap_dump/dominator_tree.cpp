@@ -7,6 +7,8 @@
 #include "stress/heap_dump/dominator_tree.hpp"
 
 #include <algorithm>
+#include <array>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -18,6 +20,7 @@ using Vertices = LargeVector<Vertex>;
 
 constexpr Vertex unreached = 0;
 constexpr std::uint32_t look_ahead = 16;  // how many entries early a cache line is asked for
+constexpr std::size_t batch_size = 128;   // how many independent reads are started together
 
 struct SpanningTree {
   Vertices vertices;  // by node
@@ -33,54 +36,82 @@ struct Unfinished {
   std::uint32_t end_slot;
 };
 
-// Asks early for what the search will read on reaching a node. Inlined, because g++ drops a call that does nothing but
-// prefetch.
-[[gnu::always_inline]] inline void prefetch(const HeapGraph& graph, const SpanningTree& tree, Node node) {
-  if (node == no_node) return;
-  __builtin_prefetch(&tree.vertices[node]);
-  __builtin_prefetch(&graph.first_slots[node]);
-}
+// On a heap with no locality each step of the search waits for memory, so it must wait only once: for the slots of the
+// node that it enters. Whether a node was reached, and about where its slots lie, come from tables that fit in the
+// cache.
+class DepthFirstSearch {
+ public:
+  explicit DepthFirstSearch(const HeapGraph& graph)
+      : graph_(graph), tree_{Vertices(graph.node_count(), unreached), {no_node}, {0}, 1}, reached_(graph.node_count()) {
+    tree_.nodes.reserve(graph.node_count() + 1);
+    tree_.parents.reserve(graph.node_count() + 1);
+    stack_.reserve(graph.node_count());
+    for (std::size_t node = 0; node <= graph.node_count() + nodes_per_milestone; node += nodes_per_milestone) {
+      milestones_.push_back(graph.first_slots[std::min(node, graph.node_count())]);
+    }
+  }
+
+  SpanningTree run() && {
+    for (const Root& root : graph_.roots) {
+      if (reached_[root.node]) continue;
+      visit(root.node, 0);
+      while (!stack_.empty()) follow_next_slot();
+      if (!root.is_local()) tree_.first_local = tree_.nodes.size();
+    }
+    return std::move(tree_);
+  }
+
+ private:
+  static constexpr std::uint32_t nodes_per_milestone = 256;
+
+  bool is_new(Node node) const { return node != no_node && !reached_[node]; }
+
+  // Inlined, because g++ drops a call that does nothing but prefetch.
+  [[gnu::always_inline]] void prefetch(Node node) const {
+    if (!is_new(node)) return;
+    const std::uint32_t* const around = &milestones_[node / nodes_per_milestone];
+    const std::uint64_t guess =
+        std::uint64_t{around[1] - around[0]} * (node % nodes_per_milestone) / nodes_per_milestone;
+    __builtin_prefetch(graph_.slots.data() + around[0] + guess);
+    __builtin_prefetch(&graph_.first_slots[node]);
+  }
+
+  void visit(Node node, Vertex parent) {
+    const Unfinished added{static_cast<Vertex>(tree_.nodes.size()), graph_.first_slots[node],
+                           graph_.first_slots[node + 1]};
+    reached_[node] = true;
+    tree_.nodes.push_back(node);
+    tree_.parents.push_back(parent);
+    if (added.next_slot < added.end_slot) stack_.push_back(added);
+    for (std::uint32_t slot = added.next_slot; slot < std::min(added.end_slot, added.next_slot + look_ahead); ++slot) {
+      prefetch(graph_.slots[slot]);
+    }
+  }
+
+  void follow_next_slot() {
+    const auto [vertex, slot, end_slot] = stack_.back();
+    if (slot + look_ahead < end_slot) prefetch(graph_.slots[slot + look_ahead]);
+    if (++stack_.back().next_slot == end_slot) {
+      stack_.pop_back();
+      if (stack_.size() > look_ahead) {
+        __builtin_prefetch(&graph_.slots[stack_[stack_.size() - look_ahead].next_slot]);
+        prefetch(graph_.slots[stack_[stack_.size() - look_ahead / 2].next_slot]);
+      }
+    }
+    if (is_new(graph_.slots[slot])) visit(graph_.slots[slot], vertex);
+  }
+
+  const HeapGraph& graph_;
+  SpanningTree tree_;
+  std::vector<bool> reached_;
+  std::vector<std::uint32_t> milestones_;  // a sample of the graph's first_slots
+  LargeVector<Unfinished> stack_;
+};
 
 SpanningTree search_depth_first(const HeapGraph& graph) {
-  SpanningTree tree{Vertices(graph.node_count(), unreached), {no_node}, {0}, 1};
-  tree.nodes.reserve(graph.node_count() + 1);
-  tree.parents.reserve(graph.node_count() + 1);
-  LargeVector<Unfinished> stack;
-  stack.reserve(graph.node_count());
-  const auto visit = [&](Node node, Vertex parent) {
-    const Unfinished added{static_cast<Vertex>(tree.nodes.size()), graph.first_slots[node],
-                           graph.first_slots[node + 1]};
-    tree.vertices[node] = added.vertex;
-    tree.nodes.push_back(node);
-    tree.parents.push_back(parent);
-    if (added.next_slot < added.end_slot) stack.push_back(added);
-    for (std::uint32_t slot = added.next_slot; slot < std::min(added.end_slot, added.next_slot + look_ahead); ++slot) {
-      prefetch(graph, tree, graph.slots[slot]);
-    }
-  };
-
-  for (const Root& root : graph.roots) {
-    if (tree.vertices[root.node] != unreached) continue;
-    visit(root.node, 0);
-    while (!stack.empty()) {
-      const auto [vertex, slot, end_slot] = stack.back();
-      if (slot + look_ahead < end_slot) {
-        prefetch(graph, tree, graph.slots[slot + look_ahead]);
-        if (const Node soon = graph.slots[slot + look_ahead / 2]; soon != no_node)
-          __builtin_prefetch(graph.references(soon).data());
-      }
-      if (++stack.back().next_slot == end_slot) {
-        stack.pop_back();
-        if (stack.size() > look_ahead) {
-          __builtin_prefetch(&graph.slots[stack[stack.size() - look_ahead].next_slot]);
-          prefetch(graph, tree, graph.slots[stack[stack.size() - look_ahead / 2].next_slot]);
-        }
-      }
-      const Node target = graph.slots[slot];
-      if (target != no_node && tree.vertices[target] == unreached) visit(target, vertex);
-    }
-    if (!root.is_local()) tree.first_local = tree.nodes.size();
-  }
+  SpanningTree tree = DepthFirstSearch(graph).run();
+  // Apart from the search, these stores need not wait for each other.
+  for (Vertex vertex = 1; vertex < tree.nodes.size(); ++vertex) tree.vertices[tree.nodes[vertex]] = vertex;
   return tree;
 }
 
@@ -114,7 +145,7 @@ void for_each_edge(const HeapGraph& graph, const SpanningTree& tree, const auto&
       if (target == no_node) continue;
       __builtin_prefetch(&tree.vertices[target]);
       batch.emplace_back(tree.vertices[node], target);
-      if (batch.size() == 8 * look_ahead) flush();
+      if (batch.size() == batch_size) flush();
     }
   }
   flush();
@@ -166,24 +197,51 @@ const Link& evaluate(LargeVector<Link>& links, Vertex vertex, Vertex current) {
   return links[vertex];
 }
 
+// Brings into the cache the paths that evaluating the vertices will follow. It walks them side by side, so that their
+// misses overlap.
+void warm_paths(const LargeVector<Link>& links, std::span<const Vertex> vertices, Vertex current) {
+  constexpr int most_steps = 8;
+  std::array<Vertex, batch_size> heads;
+  std::size_t count = std::ranges::copy(vertices, heads.begin()).out - heads.begin();
+  for (const Vertex vertex : vertices) __builtin_prefetch(&links[vertex]);
+  for (int step = 0; step < most_steps && count > 0; ++step) {
+    for (const Vertex vertex : std::span(heads.data(), std::exchange(count, 0))) {
+      const Vertex above = heads[count] = links[vertex].ancestor;
+      __builtin_prefetch(&links[above]);
+      count += above > current ? 1 : 0;
+    }
+  }
+}
+
 Vertices immediate_dominators(Forest forest) {
   LargeVector<Link>& links = forest.links;
-  const Vertices& predecessors = forest.later_predecessors;
+  const std::span<const Vertex> predecessors = forest.later_predecessors;
   // An entry is first the head of the list of vertices whose semidominator it is, then its link in such a list, and
   // at last its dominator, or an earlier vertex that shares it.
   Vertices dominators(links.size(), 0);
   std::vector<bool> shares_dominator(links.size());
+  std::vector<Vertex> batch;
+  std::size_t warm_from = predecessors.size();
   for (Vertex current = links.size() - 1; current > 0; --current) {
-    for (Vertex waiting = dominators[current]; waiting != 0;) {
-      const Link& least = evaluate(links, waiting, current);
-      shares_dominator[waiting] = least.semidominator < current;
-      waiting = std::exchange(dominators[waiting], least.semidominator < current ? least.label : current);
+    if (current > look_ahead) {
+      __builtin_prefetch(&dominators[dominators[current - look_ahead]]);
+      __builtin_prefetch(&links[dominators[current - look_ahead]]);
+      __builtin_prefetch(&links[links[dominators[current - look_ahead / 2]].ancestor]);
+    }
+    for (Vertex next = dominators[current]; next != 0; batch.clear()) {
+      for (; next != 0 && batch.size() < batch_size; next = dominators[next]) batch.push_back(next);
+      warm_paths(links, batch, current);
+      for (const Vertex waiting : batch) {
+        const Link& least = evaluate(links, waiting, current);
+        shares_dominator[waiting] = least.semidominator < current;
+        dominators[waiting] = least.semidominator < current ? least.label : current;
+      }
     }
     Vertex& semidominator = links[current].semidominator;
     for (std::uint32_t i = forest.starts[current + 1]; i-- > forest.starts[current];) {
-      if (i >= 2 * look_ahead) {
-        __builtin_prefetch(&links[predecessors[i - 2 * look_ahead]]);
-        __builtin_prefetch(&links[links[predecessors[i - look_ahead]].ancestor]);
+      if (i < warm_from) {
+        warm_from -= std::min(warm_from, batch_size);
+        warm_paths(links, predecessors.subspan(warm_from, i + 1 - warm_from), current);
       }
       semidominator = std::min(semidominator, evaluate(links, predecessors[i], current).semidominator);
     }

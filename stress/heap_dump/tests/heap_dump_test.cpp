@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <random>
 #include <set>
 
@@ -11,6 +12,7 @@
 #include "model/tests/dump_writer.hpp"
 #include "stress/heap_dump/analysis.hpp"
 #include "stress/heap_dump/dominator_tree.hpp"
+#include "stress/heap_dump/id_index.hpp"
 #include "stress/heap_dump/tests/memory_file.hpp"
 
 namespace jmemcheck::heap_dump {
@@ -242,6 +244,30 @@ TEST(HeapDump, DominatorsAndPathsMatchTheirDefinitions) {
         if ((local ? local_distances : lasting_distances)[node] != 0 && without[node] == 0) lost.insert(node);
       }
       ASSERT_EQ(std::set(tree.nodes.begin() + position, tree.nodes.begin() + tree.ends[position]), lost) << round;
+    }
+  }
+}
+
+// Dense and sparse, aligned and not, in address order and out of it, with some ids twice.
+TEST(HeapDump, TheIndexFindsTheFirstNodeOfEachIdAndNoOther) {
+  std::mt19937_64 random(1);
+  for (int round = 0; round < 300; ++round) {
+    const std::uint64_t alignment = std::uint64_t{1} << (random() % 6);
+    const std::uint64_t most_gap = std::uint64_t{1} << (round % 3 == 0 ? random() % 58 : 3);
+    std::vector<std::uint64_t> ids{random()};
+    while (ids.size() < 400)
+      ids.push_back(ids.back() + alignment * (random() % most_gap + (random() % 99 == 0 ? 0 : 1)));
+    for (auto swaps = random() % 3 * random() % 200; swaps > 0; --swaps)
+      std::swap(ids[random() % 400], ids[random() % 400]);
+    std::map<std::uint64_t, Node> first;
+    for (Node node = 0; node < ids.size(); ++node) first.emplace(ids[node], node);
+
+    const IdIndex index(ids);
+    index.prefetch(ids);
+    for (const std::uint64_t id : ids) {
+      for (const std::uint64_t near : {id, id + 1, id - alignment, id + 64 * alignment, ~id}) {
+        ASSERT_EQ(index.find(near), first.contains(near) ? first[near] : no_node) << "round " << round;
+      }
     }
   }
 }
