@@ -18,6 +18,7 @@ install(FILES sut/runtime/examples/embedding.cpp sut/targets/plugin/example/semi
 install(DIRECTORY ci/known-failures DESTINATION share/jmemcheck)
 install(DIRECTORY docs DESTINATION share/doc/jmemcheck)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/jmemcheck)
+install(SCRIPT ci/package/install_linked_files.cmake)
 
 set(version_file "${PROJECT_BINARY_DIR}/jmemcheck-config-version.cmake")
 write_basic_package_version_file("${version_file}" COMPATIBILITY SameMinorVersion)

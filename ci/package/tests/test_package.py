@@ -1,6 +1,7 @@
 """The packages in build/, and the two ways in which a CMake project takes jmemcheck."""
 
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -42,6 +43,14 @@ def test_an_installation_runs_anywhere_and_knows_nothing_of_the_checkout(package
     call(program, "run", "--target", "native", "--target", "jvm", "--cases", "2", "--seed", "1", cwd=tmp_path)
     assert "HEAP-02" in (tmp_path / "jmemcheck-out/report.html").read_text()
     assert "missed-field-barrier" in call(program, "list", "faults")
+
+
+def test_the_links_of_the_installed_manual_lead_to_files(from_deb):
+    pages = list((from_deb / "share/doc/jmemcheck").rglob("*.md"))
+    assert pages
+    for page in pages:
+        for target in re.findall(r"\]\((\.\./[^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name} links to {target}"
 
 
 def test_the_deb_names_what_it_needs():

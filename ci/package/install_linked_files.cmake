@@ -1,0 +1,20 @@
+# Run at installation. Puts each file of the checkout to which the manual links where that link leads in the package.
+
+get_filename_component(root "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
+file(GLOB_RECURSE pages "${root}/docs/*.md")
+foreach(page IN LISTS pages ITEMS "${root}/README.md")
+  get_filename_component(folder "${page}" DIRECTORY)
+  file(READ "${page}" text)
+  # A bracket would change how CMake splits the list of matches.
+  string(REPLACE "](" "<link>" text "${text}")
+  string(REGEX MATCHALL "<link>[-A-Za-z0-9_./]+" links "${text}")
+  list(TRANSFORM links REPLACE "<link>" "")
+  foreach(link IN LISTS links)
+    get_filename_component(linked "${link}" ABSOLUTE BASE_DIR "${folder}")
+    file(RELATIVE_PATH place "${root}" "${linked}")
+    if(EXISTS "${linked}" AND NOT place MATCHES "^docs(/|$)")
+      get_filename_component(place "${place}" DIRECTORY)
+      file(INSTALL "${linked}" DESTINATION "${CMAKE_INSTALL_PREFIX}/share/doc/jmemcheck/${place}")
+    endif()
+  endforeach()
+endforeach()
