@@ -14,6 +14,7 @@
 #include "ci/cli/run_command.hpp"
 #include "ci/cli/selftest_command.hpp"
 #include "ci/cli/text.hpp"
+#include "model/contract/text/nearest.hpp"
 #include "model/contract/text/values.hpp"
 
 namespace jmemcheck::cli {
@@ -34,6 +35,9 @@ class CommandLine {
   CommandLine(int argc, char** argv) : words_(argv, argv + argc) {
     app_.set_version_flag("--version", "jmemcheck " JMEMCHECK_VERSION);
     app_.require_subcommand(1);
+    app_.failure_message([this](const CLI::App* app, const CLI::Error& error) {
+      return misspelling().value_or(CLI::FailureMessage::simple(app, error));
+    });
     app_.footer(examples({"run --target native --target jvm", "run --target plugin:my_collector.so",
                           "dump java_pid1234.hprof", "run --help"}) +
                 "\n\nExit status: 0, no failure; 1, a requirement failed; 2, the command could not be carried out.");
@@ -63,6 +67,31 @@ class CommandLine {
   }
 
  private:
+  // Says what an unknown command or option was meant to be, if that is why the words were refused.
+  std::optional<std::string> misspelling() const {
+    struct Word {
+      std::string name;
+    };
+    std::vector<Word> known;
+    const std::vector<CLI::App*> chosen = app_.get_subcommands();
+    if (chosen.empty()) {
+      for (const CLI::App* command : app_.get_subcommands({})) {
+        known.push_back({command->get_name()});
+      }
+    } else {
+      for (const CLI::Option* option : chosen.front()->get_options()) {
+        known.push_back({option->get_name()});
+      }
+    }
+    for (const std::string& word : app_.remaining(true)) {
+      if (word.starts_with("--") != chosen.empty()) {
+        return "jmemcheck: there is no " + std::string(chosen.empty() ? "command" : "option") + " '" + one_line(word) +
+               "'; did you mean '" + nearest_named(word.substr(0, word.find('=')), known).name + "'?\n";
+      }
+    }
+    return words_.size() == 1 ? std::optional(app_.help()) : std::nullopt;
+  }
+
   // Gives the options that the parser is to fill and `function` then gets.
   template <class Options>
   Options* on_parsed(CLI::App* command, ExitStatus (*function)(const Options&)) {
@@ -75,8 +104,9 @@ class CommandLine {
     options.command = words_;
     command->add_option("--target", options.targets, "What to check; may be repeated. See 'jmemcheck list targets'")
         ->allow_extra_args(false)
+        ->type_name("TARGET")
         ->default_str("native");
-    command->add_option("--only", options.only, "The requirements to check, such as 'HEAP-*,ARR-01'");
+    command->add_option("--only", options.only, "The requirements to check, such as 'HEAP-*,ARR-01'")->type_name("IDS");
     std::map<std::string, Profile> profiles;
     for (const auto& [name, profile] : named_profiles) {
       profiles.emplace(name, profile);
@@ -92,6 +122,7 @@ class CommandLine {
     command->add_flag("--update-known-failures", options.update_known_failures,
                       "Add new failures to that list, and remove those that pass");
     command->add_option("--out", options.out, "The folder for results.json, reports and counterexamples")
+        ->type_name("DIR")
         ->capture_default_str();
   }
 
@@ -157,10 +188,13 @@ class CommandLine {
     command->footer(examples({"report --check --out merged shard-1/results.json shard-2/results.json",
                               "report new/results.json --against old/results.json"}));
     ReportOptions* options = on_parsed(command, report_command);
-    command->add_option("RESULTS", options->results, "The results.json of each run or shard")->required();
-    command->add_option("--out", options->out,
-                        "The folder to write to (default: that of one input, else jmemcheck-out)");
-    command->add_option("--against", options->against, "An earlier results.json: show what broke and what was fixed");
+    command->add_option("RESULTS", options->results, "The results.json of each run or shard, or its folder")
+        ->required();
+    command
+        ->add_option("--out", options->out, "The folder to write to (default: that of one input, else jmemcheck-out)")
+        ->type_name("DIR");
+    command->add_option("--against", options->against, "An earlier results.json: show what broke and what was fixed")
+        ->type_name("FILE");
     command->add_flag("--check", options->check, "Exit as one run with all these results would");
   }
 
@@ -206,7 +240,8 @@ class CommandLine {
     DumpOptions* options = on_parsed(command, dump_command);
     command->add_option("FILE", options->file, "An HPROF file, plain or gzip")->required();
     command->add_flag("--json", options->json, "Print JSON");
-    command->add_option("--out", options->out, "Also write heap-dump.json and heap-dump.html to this folder");
+    command->add_option("--out", options->out, "Also write heap-dump.json and heap-dump.html to this folder")
+        ->type_name("DIR");
   }
 
   std::vector<std::string> words_;

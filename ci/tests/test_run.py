@@ -113,6 +113,7 @@ def test_what_checked_nothing_does_not_exit_0(tmp_path):
         (["--target", "jvm:java $(id)"], "is no command line"),
         (["--target", "native:no-tlabs"], "did you mean 'no-tlab'"),
         (["--target", "java"], "names no kind of target"),
+        (["--targt", "native"], "there is no option '--targt'; did you mean '--target'?"),
         (["--target", "native", "--target", "native"], "an earlier target has the name 'native' too"),
         (["--only", "HEAP-99"], "'HEAP-99' matches no requirement"),
         (["--cases", "0"], "--cases: takes a whole number from 1"),

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "model/contract/text/nearest.hpp"
+#include "model/contract/text/values.hpp"
 #include "sut/targets/registry/target_spec.hpp"
 
 namespace jmemcheck {
@@ -153,7 +154,7 @@ constexpr Key keys[] = {
     {"deadlines", read_deadlines},
     {"profile",
      [](const Value& value, TargetConfig& config) {
-       config.profile = known_entry("profile", value.text(), value.node.source(), named_profiles).profile;
+       config.profile = known_entry("profile", lower_case(value.text()), value.node.source(), named_profiles).profile;
      }},
     {"known_failures",
      [](const Value& value, TargetConfig& config) { config.known_failures = value.folder() / value.text(); }},
