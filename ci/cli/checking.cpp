@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "ci/cli/python_reports.hpp"
+#include "ci/cli/results/reproducers.hpp"
 #include "ci/cli/text.hpp"
 #include "model/contract/text/with_commas.hpp"
 #include "properties/shrinking/shrinkable_trace.hpp"
@@ -87,6 +88,9 @@ KnownFailures* Checking::list_in(const std::optional<std::filesystem::path>& fil
 ExitStatus Checking::run(const Explore& explore, const Retry& retry) {
   for (std::size_t i = 0; i < targets_.size(); ++i) {
     check(i, explore, retry);
+    if (folder_) {
+      add_reproducers(*targets_[i], results_.targets[i]);
+    }
     print_summary(results_.targets[i], folder_ ? &*folder_ : nullptr);
   }
   results_.interrupted = interrupted();

@@ -3,7 +3,6 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace jmemcheck::cli {
 
@@ -12,8 +11,5 @@ std::string one_line(std::string_view text);
 
 // Writes a message of one or more lines to standard error, after the program's name.
 void print_error(std::string_view message);
-
-// A command line from which a POSIX shell gets exactly these words.
-std::string shell_command(const std::vector<std::string>& words);
 
 }  // namespace jmemcheck::cli

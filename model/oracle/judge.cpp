@@ -19,10 +19,11 @@ bool uses_only_the_heap(const Trace& trace) {
 
 }  // namespace
 
-Judge::Judge(const Trace& trace, const TargetTraits& traits, const Execution& execution, Tally& tally)
+Judge::Judge(const Trace& trace, const TargetTraits& traits, const Execution& execution, Tally& tally, Scribe* scribe)
     : trace_(trace),
       execution_(execution),
       tally_(tally),
+      scribe_(scribe),
       rules_(rule_table()),
       trace_state_(trace, traits),
       stream_(execution.observations) {}
@@ -78,7 +79,26 @@ Requirement Judge::at_stake() const {
   return operation_ == nullptr ? graph_integrity : rules_[operation_->code].at_stake(*operation_, *state_);
 }
 
+void Judge::note_record() {
+  scribe_->transcript.push_back({static_cast<std::size_t>(operation_ - trace_.operations.data()), seen_});
+}
+
+void Judge::note_expected(Kind kind, Word expected, std::string subject, bool is_met) {
+  if (scribe_ == nullptr) {
+    return;
+  }
+  TranscribedRecord& record = scribe_->transcript.back();
+  if (scribe_->up_to == nullptr || scribe_->up_to->step == record.step) {
+    const std::size_t taken = record.seen.values.size() - seen_.values.size();
+    record.expectations.push_back({taken - 1, kind, expected, std::move(subject), is_met});
+  }
+}
+
 void Judge::report(Violation violation) {
+  if (scribe_ != nullptr && scribe_->up_to != nullptr && scribe_->up_to->signature() == violation.signature()) {
+    scribe_->has_arrived = true;
+    throw CaseOver{};
+  }
   violation.step = operation_ == nullptr ? 0 : operation_ - trace_.operations.data();
   // Whatever failed could have failed.
   auto& checks = tally_.checks[violation.requirement.index()];

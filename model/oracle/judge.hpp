@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "model/contract/observation.hpp"
+#include "model/contract/failure.hpp"
 #include "model/oracle/judgement.hpp"
 #include "model/oracle/state/state.hpp"
 
@@ -12,9 +12,18 @@ namespace jmemcheck::model {
 
 struct RuleEntry;
 
+// Takes down the records that a judge sees.
+struct Scribe {
+  // If there is one, judging ends at this violation, and only its step has expectations.
+  const Violation* up_to = nullptr;
+  bool has_arrived = false;
+  Transcript transcript;
+};
+
 class Judge {
  public:
-  Judge(const Trace& trace, const TargetTraits& traits, const Execution& execution, Tally& tally);
+  Judge(const Trace& trace, const TargetTraits& traits, const Execution& execution, Tally& tally,
+        Scribe* scribe = nullptr);
 
   Judgement judge_trace() &&;
 
@@ -38,6 +47,9 @@ class Judge {
     operation_ = &operation;
     if (!take_observation(stream_, seen_)) [[unlikely]] {
       fail_unfinished();
+    }
+    if (scribe_ != nullptr) [[unlikely]] {
+      note_record();
     }
     state_->collections += seen_.collected ? 1 : 0;
     tally_.operations += further_rounds_ == 0 ? 1 : 0;
@@ -69,11 +81,18 @@ class Judge {
   template <class Subject>
   void expect_value(Requirement requirement, Kind kind, Word expected, Subject subject) {
     check(requirement);
-    if (const Word observed = take_value(); observed != expected) [[unlikely]] {
+    const Word observed = take_value();
+    if (scribe_ != nullptr) [[unlikely]] {
+      note_expected(kind, expected, std::string(subject()), observed == expected);
+    }
+    if (observed != expected) [[unlikely]] {
       fail({requirement, "wrong-value", std::string(subject()) + " is wrong", describe_value(kind, expected),
             describe_value(kind, observed)});
     }
   }
+
+  // For a rule that compares a value itself and is about to fail: says what the value taken last should have been.
+  void note_expected(Kind kind, Word expected, std::string subject, bool is_met = false);
 
   // Records a violation after which the model still knows the target's state.
   void report(Violation violation);
@@ -95,6 +114,7 @@ class Judge {
     }
   }
 
+  void note_record();
   Requirement at_stake() const;
   void judge_ending();
   [[noreturn]] void fail_unfinished();
@@ -103,6 +123,7 @@ class Judge {
   const Trace& trace_;
   const Execution& execution_;
   Tally& tally_;
+  Scribe* scribe_;
   std::span<const RuleEntry> rules_;
   State trace_state_;
   State* state_ = &trace_state_;

@@ -30,17 +30,27 @@ void keep(Sightings& sightings, Sighting sighting) {
 json to_array(const Sighting& sighting) {
   const Violation& v = sighting.violation;
   return json::array({sighting.case_number, v.requirement.id(), v.symptom, v.summary, v.expected, v.observed, v.verdict,
-                      v.step, v.ends_case, format_trace(sighting.trace), sighting.output});
+                      v.step, v.ends_case, format_trace(sighting.trace), sighting.output,
+                      sighting.observations ? json(*sighting.observations) : json()});
 }
 
 Sighting from_array(const json& a) {
   return {a[0],
           {Requirement::named(a[1].get<std::string>()), a[2], a[3], a[4], a[5], a[6], a[7], a[8]},
           parse_trace(a[9].get<std::string>(), "a generated trace"),
-          a[10]};
+          a[10],
+          a[11].is_null() ? std::nullopt : std::optional(a[11].get<std::vector<Word>>())};
 }
 
 }  // namespace
+
+std::optional<std::vector<Word>> observations_to_keep(const Execution& execution) {
+  constexpr std::size_t most_words = 1 << 20;
+  if (execution.observations.size() > most_words) {
+    return std::nullopt;
+  }
+  return std::vector(execution.observations.begin(), execution.observations.end());
+}
 
 Judgement Findings::record(std::uint64_t case_number, const Trace& trace, const TargetTraits& traits,
                            const Execution& execution) {
@@ -55,7 +65,8 @@ Judgement Findings::record(std::uint64_t case_number, const Trace& trace, const 
     ++sightings.count;
     if (would_keep(sightings, case_number)) {
       const bool with_output = violation.verdict != Verdict::fail;
-      keep(sightings, {case_number, violation, trace, std::string(with_output ? execution.output : "")});
+      keep(sightings, {case_number, violation, trace, std::string(with_output ? execution.output : ""),
+                       observations_to_keep(execution)});
     }
   }
   return judgement;

@@ -20,7 +20,12 @@ struct Sighting {
   Trace trace;
   // The tail of the target's output, where it crashed or hung.
   std::string output;
+  // As observations_to_keep() gives them.
+  std::optional<std::vector<Word>> observations;
 };
+
+// Nothing where there are too many to carry about.
+std::optional<std::vector<Word>> observations_to_keep(const Execution& execution);
 
 struct Sightings {
   static constexpr std::size_t most_kept = 3;

@@ -140,6 +140,7 @@ class Reduction {
         best_.violation = *found;
         best_.trace = trace;
         best_.output = found->verdict == Verdict::fail ? "" : execution.output;
+        best_.observations = observations_to_keep(execution);
         adopted = true;
       }
     });
@@ -156,7 +157,8 @@ class Reduction {
 
 Counterexample unreduced(Sighting sighting) {
   const std::size_t steps = sighting.trace.operations.size();
-  return {std::move(sighting.violation), std::move(sighting.trace), std::move(sighting.output), steps};
+  return {std::move(sighting.violation),   std::move(sighting.trace), std::move(sighting.output), steps, 0, 0, 0,
+          std::move(sighting.observations)};
 }
 
 Counterexample reduce(const Target& target, Sighting sighting, std::chrono::milliseconds budget) {

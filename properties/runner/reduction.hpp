@@ -18,6 +18,8 @@ struct Counterexample {
   // How the trace fared when it was run again.
   int reruns = 0;
   int failed_reruns = 0;
+  // Those in which the violation showed, if they were kept.
+  std::optional<std::vector<Word>> observations;
 };
 
 // The case as it was seen.

@@ -34,6 +34,7 @@ class Reproducer(TypedDict):
     source: str
     command: str
     reproduced: bool | None
+    outcome: str
 
 
 class Failure(TypedDict):

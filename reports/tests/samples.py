@@ -133,7 +133,7 @@ def hostile_results(text=HOSTILE):
     def fill(*names):
         return dict.fromkeys(names, text)
 
-    reproducer = {"path": 'a"<b> #.java', "reproduced": None, **fill("source", "command")}
+    reproducer = {"path": 'a"<b> #.java', "reproduced": None, **fill("source", "command", "outcome")}
     evidence = fill("symptom", "summary", "expected", "observed", "operation", "trace", "replay", "output")
     checked = target(
         text,

@@ -121,6 +121,7 @@ def test_different_vms_of_one_name_stay_apart():
 
 def test_files_are_carried_along_and_commands_follow_them(tmp_path, capsys):
     reproducer = {"path": "failures/Lost.java", "source": "class Lost {}", "command": "java Lost", "reproduced": True}
+    reproducer["outcome"] = "reproduced"
     first = save(tmp_path / "1", shard(1, 3, failing("HEAP-02", failure(reproducer=reproducer))))
     second = save(tmp_path / "2", shard(2, 3, failing("HEAP-02", failure(symptom="other", trace="embedded"))))
     (first.parent / "failures").mkdir()

@@ -8,7 +8,7 @@ find_package(tomlplusplus REQUIRED)
 find_package(tsl-robin-map REQUIRED)
 
 jmemcheck_library(jmemcheck_targets FOLDERS in_process native plugin/adapter registry
-  PUBLIC jmemcheck_process PRIVATE jmem jmemcheck_jvm tomlplusplus::tomlplusplus tsl::robin_map fmt::fmt ${CMAKE_DL_LIBS})
+  PUBLIC jmemcheck_process PRIVATE jmem jmemcheck_jvm_target tomlplusplus::tomlplusplus tsl::robin_map fmt::fmt ${CMAKE_DL_LIBS})
 target_compile_definitions(jmemcheck_targets PRIVATE JMEMCHECK_VERSION="${PROJECT_VERSION}")
 
 jmemcheck_sources(faulty_sources native planted_faults)

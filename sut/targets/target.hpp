@@ -4,6 +4,7 @@
 #include <chrono>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -36,6 +37,22 @@ struct TargetDescription {
   int cases_per_batch = 1;
 };
 
+struct Failure;
+
+// A program that shows one failure and needs nothing from jmemcheck.
+struct Reproducer {
+  static constexpr std::string_view file_name = "Repro.java";
+
+  // Empty where none could be written.
+  std::string source;
+  // For a shell in the file's folder: compiles and runs it.
+  std::string command;
+  // Absent where it was not run.
+  std::optional<bool> reproduced;
+  // In words, with the reason: "reproduced", "not compiled: ...".
+  std::string outcome;
+};
+
 // The implementation always runs in a child process, so a crash or a hang costs one case. No child outlives
 // execute(), and a target keeps no state between calls, so each forked copy of it may be used on its own.
 class Target {
@@ -52,6 +69,13 @@ class Target {
 
   // The same target, but one that waits no longer than `silence` for a sign of progress.
   virtual std::unique_ptr<Target> impatient(std::chrono::milliseconds silence) const = 0;
+
+  // Writes a reproducer and tries it, if the target is one that runs programs. `explain` asks the model, and may throw
+  // std::length_error.
+  virtual std::optional<Reproducer> reproduce(const Trace& /*trace*/,
+                                              const std::function<Failure()>& /*explain*/) const {
+    return std::nullopt;
+  }
 };
 
 }  // namespace jmemcheck

@@ -10,6 +10,7 @@
 #include "ci/cli/results/results_json.hpp"
 #include "ci/cli/text.hpp"
 #include "model/contract/text/trace_text.hpp"
+#include "sut/targets/process/shell.hpp"
 
 namespace jmemcheck::cli {
 
@@ -45,6 +46,15 @@ SavedTrace OutputFolder::save(const TargetResult& target, const Counterexample& 
   saved.replay_command = shell_command({program_, "replay", (folder_ / saved.path).string(), "--target", target.spec});
   std::filesystem::create_directories(folder_ / "failures");
   write_atomically(folder_ / saved.path, saved.text);
+  if (const auto found = target.reproducers.find(violation.signature()); found != target.reproducers.end()) {
+    saved.reproducer = &found->second;
+  }
+  if (saved.reproducer != nullptr && !saved.reproducer->source.empty()) {
+    const std::filesystem::path own = std::filesystem::path(saved.path).replace_extension();
+    saved.reproducer_path = own / Reproducer::file_name;
+    std::filesystem::create_directories(folder_ / own);
+    write_atomically(folder_ / saved.reproducer_path, saved.reproducer->source);
+  }
   return saved;
 }
 

@@ -1,4 +1,4 @@
-// The folder that --out names: results.json, the reports, and a trace in failures/ for each counterexample.
+// The folder that --out names: results.json, the reports, and in failures/ the files of each counterexample.
 #pragma once
 
 #include <filesystem>
@@ -16,6 +16,9 @@ struct SavedTrace {
   std::string path;
   std::string text;
   std::string replay_command;
+  // Null unless the target has one. The path is empty if it has no source.
+  const Reproducer* reproducer = nullptr;
+  std::string reproducer_path;
 };
 
 class OutputFolder {

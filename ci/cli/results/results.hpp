@@ -44,6 +44,8 @@ struct TargetResult {
   std::vector<std::string> remarks;
   std::vector<RequirementResult> requirements;
   std::vector<Boundary> boundaries;
+  // By signature.
+  std::map<std::string, Reproducer> reproducers;
   // The listed failures that showed, by signature.
   std::map<std::string, KnownFailure> known;
   // The listed requirements that passed, with the reason of the entry.

@@ -40,6 +40,13 @@ Json failure_json(const Counterexample& example, const SavedTrace& saved, bool k
   if (!example.output.empty()) {
     json["output"] = example.output;
   }
+  if (const Reproducer* const reproducer = saved.reproducer) {
+    json["reproducer"] = {{"path", saved.reproducer_path},
+                          {"source", reproducer->source},
+                          {"command", reproducer->command},
+                          {"reproduced", reproducer->reproduced ? Json(*reproducer->reproduced) : Json()},
+                          {"outcome", reproducer->outcome}};
+  }
   return json;
 }
 

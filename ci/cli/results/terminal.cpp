@@ -79,6 +79,11 @@ void print_failure(const TargetResult& target, const RequirementResult& result, 
     const SavedTrace saved = folder->save(target, example);
     print_field("trace", (folder->path() / saved.path).string());
     print_field("replay", saved.replay_command);
+    if (saved.reproducer != nullptr) {
+      const std::string file =
+          saved.reproducer_path.empty() ? "" : (folder->path() / saved.reproducer_path).string() + ", ";
+      print_field("program", file + saved.reproducer->outcome);
+    }
   }
 }
 

@@ -97,6 +97,7 @@ class Inspection {
       observed = judge_.seen().values[1];
     }
     const Word expected = expected_word(graph_, kind, cell);
+    judge_.note_expected(kind, expected, path_to(current_, index));
     judge_.fail({state_.blame(object, kind, cell), "wrong-value", path_to(current_, index) + " is wrong",
                  describe_value(kind, expected),
                  observed == expected ? std::string("another one") : describe_value(kind, observed)});

@@ -211,6 +211,11 @@ struct ReadBufferRule : ContentsRule<op::ReadBuffer> {
       const Word length = judge.take_value();
       judge.expect_value("DIR-02", Kind::byte, byte, [&] { return fmt::format("s{}[{}]", op.buffer.index, start); });
       if (length != static_cast<Word>(end - start)) {
+        if (const auto index = start + static_cast<std::int64_t>(std::min<Word>(length, end - start));
+            index < buffer.capacity) {
+          judge.note_expected(Kind::byte, buffer.contents->bytes.at(buffer.offset + index).value,
+                              fmt::format("s{}[{}]", op.buffer.index, index));
+        }
         judge.fail({"DIR-02", "wrong-value", fmt::format("the bytes from s{}[{}] are wrong", op.buffer.index, start),
                     fmt::format("{} times {}", end - start, describe_value(Kind::byte, byte)),
                     fmt::format("{} times", length)});

@@ -56,6 +56,9 @@ bool judge_attempts(Judge& judge, const Operation& operation, const Attempts& at
     }
   }
   if (const Word expected = attempts.result * (tries - failures); sum != expected) {
+    if (!is_exhausted) {
+      judge.note_expected(Kind::long_int, expected, "the sum");
+    }
     judge.fail({attempts.requirement, "wrong-value", "the sum of the method's results is wrong",
                 describe_value(Kind::long_int, expected), describe_value(Kind::long_int, sum)});
   }

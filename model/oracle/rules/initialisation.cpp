@@ -127,6 +127,7 @@ struct ConstructRule {
     const Word held = judge.take_value();
     const ObjectId passed = completed.value_or(held != 0) ? state.graph.id_in(op.from) : ObjectId::null;
     if (const Word expected = state.graph.view(passed); held != expected) {
+      judge.note_expected(Kind::reference, expected, "the stored reference");
       judge.fail({"OBJ-05", "wrong-value", "the reference that the constructors passed up and stored is wrong",
                   describe_value(Kind::reference, expected), describe_value(Kind::reference, held)});
     }

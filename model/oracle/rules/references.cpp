@@ -51,6 +51,7 @@ struct GetReferentRule : ReferenceRule<op::GetReferent> {
     const Word seen = judge.take_value();
     judge_referent(judge, reference, seen != 0);
     if (const Word expected = graph.view(reference.referent); seen != 0 && seen != expected) {
+      judge.note_expected(Kind::reference, expected, result());
       judge.fail({graph[reference.referent].doubt.value_or(Requirement("REF-01")), "wrong-value",
                   result() + " is wrong", describe_value(Kind::reference, expected),
                   describe_value(Kind::reference, seen)});

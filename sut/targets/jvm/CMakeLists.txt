@@ -26,9 +26,21 @@ add_custom_command(OUTPUT compiled_probe.cpp
 
 jmemcheck_library(jmemcheck_jvm FOLDERS bytecode classes wire driver
   PUBLIC jmemcheck_contract jmemcheck_process PRIVATE fmt::fmt)
-target_sources(jmemcheck_jvm PRIVATE jvm_target.cpp compiled_probe.cpp)
+target_sources(jmemcheck_jvm PRIVATE compiled_probe.cpp)
 # The native target defines some of the same class files, also inside the module with planted faults.
 set_target_properties(jmemcheck_jvm PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
-jmemcheck_tests(jvm_tests FOLDER tests LIBRARIES jmemcheck_jvm)
+file(GLOB reproducer_texts CONFIGURE_DEPENDS reproducer/java/*)
+add_custom_command(OUTPUT reproducer_texts.cpp
+  COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/reproducer/java" -DOUTPUT=reproducer_texts.cpp
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/reproducer/embed_text.cmake"
+  DEPENDS ${reproducer_texts} reproducer/embed_text.cmake
+  VERBATIM)
+
+jmemcheck_library(jmemcheck_jvm_target FOLDERS reproducer PUBLIC jmemcheck_jvm PRIVATE fmt::fmt)
+target_sources(jmemcheck_jvm_target PRIVATE jvm_target.cpp reproducer_texts.cpp)
+target_compile_options(jmemcheck_jvm_target PRIVATE $<$<CONFIG:Release>:-O1>)
+set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/reproducer_texts.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+jmemcheck_tests(jvm_tests FOLDER tests LIBRARIES jmemcheck_jvm_target)

@@ -1,6 +1,7 @@
 #include "sut/targets/jvm/jvm_target.hpp"
 
 #include "sut/targets/jvm/driver/handshake.hpp"
+#include "sut/targets/jvm/reproducer/attempt.hpp"
 
 namespace jmemcheck {
 namespace {
@@ -20,6 +21,14 @@ class JvmTarget final : public Target {
     auto copy = std::make_unique<JvmTarget>(*this);
     copy->vm_.launcher.limit_silence(silence);
     return copy;
+  }
+
+  std::optional<Reproducer> reproduce(const Trace& trace, const std::function<Failure()>& explain) const override {
+    try {
+      return jvm::reproducer::attempt(vm_, description_.version, trace, explain());
+    } catch (const std::length_error& error) {
+      return Reproducer{.outcome = std::string("not written: ") + error.what()};
+    }
   }
 
  private:

@@ -17,11 +17,6 @@ constexpr ExactRange exact_when_alone{0, 4096};
 // Bounds what earlier cases can leave behind, such as classes in a VM that unloads none.
 constexpr std::size_t most_cases_per_process = 256;
 
-Trace with_collections_on_request(Trace trace) {
-  std::ranges::replace(trace.operations, Operation::of(op::CollectYoung{}), Operation::of(op::CollectFull{}));
-  return trace;
-}
-
 // A VM dumps its heap only at its first exhaustion, so such a case must be the first of its process.
 bool wants_dump(const Trace& trace) { return trace.needs().has(Capability::heap_dumps); }
 
@@ -37,11 +32,7 @@ ProbeRun run_together(const Vm& vm, std::span<const Trace> traces, ExactRange ex
       request.add_case(with_collections_on_request(trace), exact);
     }
   }
-  Launcher launcher = vm.launcher;
-  if (wants_dump(traces.front())) {
-    launcher.add_flag("-XX:+HeapDumpOnOutOfMemoryError");
-    launcher.add_flag("-XX:HeapDumpPath=heap.hprof");
-  }
+  const Launcher launcher = launcher_for(vm, traces.front());
   ProbeRun run = launcher.run(traces.front().settings, std::move(request).finish(), 1 + traces.size(),
                               [&](std::size_t index, std::span<const Word> observations) {
                                 if (index > 0) {
@@ -78,6 +69,20 @@ ProbeRun locate_death(const Vm& vm, const Trace& trace, ProbeRun first) {
 }
 
 }  // namespace
+
+Trace with_collections_on_request(Trace trace) {
+  std::ranges::replace(trace.operations, Operation::of(op::CollectYoung{}), Operation::of(op::CollectFull{}));
+  return trace;
+}
+
+Launcher launcher_for(const Vm& vm, const Trace& trace) {
+  Launcher launcher = vm.launcher;
+  if (wants_dump(trace)) {
+    launcher.add_flag("-XX:+HeapDumpOnOutOfMemoryError");
+    launcher.add_flag("-XX:HeapDumpPath=heap.hprof");
+  }
+  return launcher;
+}
 
 void execute_cases(const Vm& vm, std::span<const Trace> traces, const Target::Receiver& receive) {
   for (std::size_t next = 0; next < traces.size();) {

@@ -14,6 +14,12 @@ struct Vm {
   bool collects = true;
 };
 
+// What stands in for the trace on a VM that does not collect.
+Trace with_collections_on_request(Trace trace);
+
+// With the further flags that the trace's operations need.
+Launcher launcher_for(const Vm& vm, const Trace& trace);
+
 // As Target::execute.
 void execute_cases(const Vm& vm, std::span<const Trace> traces, const Target::Receiver& receive);
 

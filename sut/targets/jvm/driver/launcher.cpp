@@ -200,9 +200,7 @@ ProbeRun Launcher::attempt(const Settings& settings, std::string_view request, s
   std::vector<std::string> argv = command_for(settings);
   argv.insert(argv.end(), {"-cp", folder.path(), "probe.Probe", folder.path() / "request", folder.path() / "reply"});
   try {
-    ChildProcess child(
-        argv,
-        {.environment = options_.environment, .working_directory = folder.path(), .limits = limits_for(settings)});
+    ChildProcess child(argv, child_options(settings, folder.path()));
     Watched process = watch(child, options_.deadlines, read_on, Ceilings::of(settings));
     read_on();
     if (reply.garbled) {

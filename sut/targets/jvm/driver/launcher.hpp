@@ -36,8 +36,14 @@ class Launcher {
   ProbeRun attempt(const Settings& settings, std::string_view request, std::size_t cases,
                    const ReplyDecoder::CaseReceiver& receive) const;
 
- private:
+  // Up to the class path.
   std::vector<std::string> command_for(const Settings& settings) const;
+  ChildOptions child_options(const Settings& settings, const std::filesystem::path& folder) const {
+    return {.environment = options_.environment, .working_directory = folder, .limits = limits_for(settings)};
+  }
+  const Deadlines& deadlines() const { return options_.deadlines; }
+
+ private:
   std::vector<ResourceLimit> limits_for(const Settings& settings) const;
 
   JvmOptions options_;
