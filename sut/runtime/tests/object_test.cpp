@@ -1,6 +1,7 @@
 #include <array>
 #include <limits>
 #include <numeric>
+#include <random>
 #include <set>
 
 #include "test_vm.hpp"
@@ -32,6 +33,53 @@ TEST(Objects, TypedAndUntypedAccessAgree) {
   vm.thread.set_element<double>(doubles, 1, -2.0);
   EXPECT_EQ(vm.thread.get_element_bits(doubles, 1), 0xC000'0000'0000'0000);
   EXPECT_EQ(vm.thread.get_bits(vm.new_node(-1), vm.value), 0xFFFF'FFFF);
+}
+
+template <Kind... kKinds>
+void expect_same_as_defined(TestVm& vm) {
+  using Fixed = FixedClass<kKinds...>;
+  const Class& type = vm.define({kKinds...});
+  EXPECT_EQ(Fixed::kSizeWords * kWordBytes, type.instance_size_bytes());
+  for (std::size_t i = 0; i < type.field_count(); ++i) EXPECT_EQ(Fixed::field(i), type.field(i));
+  EXPECT_EQ(&vm.thread.class_of(vm.thread.new_instance(Fixed(type)).value()), &type);
+}
+
+TEST(Objects, WhatIsKnownAtCompileTimeAgreesWithTheClass) {
+  TestVm vm;
+  expect_same_as_defined<Kind::kByte>(vm);
+  expect_same_as_defined<Kind::kByte, Kind::kLong, Kind::kReference, Kind::kChar>(vm);
+  expect_same_as_defined<Kind::kDouble, Kind::kReference, Kind::kLong, Kind::kLong, Kind::kReference, Kind::kInt>(vm);
+  EXPECT_EQ(vm.thread.object_size_bytes(vm.thread.new_array<double>(vm.array_of(Kind::kDouble), 3).value()), 40);
+  EXPECT_EQ(vm.thread.new_array<std::int8_t>(vm.bytes, -1).error(), Error::kNegativeArraySize);
+}
+
+// Small instances zero more than themselves, and all other objects rely on zeroing ahead. The second thread's buffers
+// lie right behind the first one's.
+TEST(Objects, EverySizeIsZeroedAndLeavesItsNeighboursAloneInEveryBuffer) {
+  for (const std::size_t tlab_bytes : {8, 32, 40, 48, 104, 4096}) {
+    TestVm vm({.max_heap_bytes = kMiB, .young_bytes = 16 * kKiB, .tlab_bytes = tlab_bytes});
+    std::vector<const Class*> types;
+    for (std::size_t fields = 0; fields < 7; ++fields) types.push_back(&vm.define(std::vector(fields, Kind::kLong)));
+    vm.thread.enter_safe_region();
+    Thread other(*vm.runtime);
+    other.enter_safe_region();
+    RootBlock recent(*vm.runtime, 64);
+    std::minstd_rand random;
+    const auto expect_and_fill = [](Thread& thread, Ref object, std::int64_t expected) {
+      for (const Field field : thread.class_of(object).declared_fields()) {
+        ASSERT_EQ(thread.get<std::int64_t>(object, field), expected);
+        thread.set<std::int64_t>(object, field, -1);
+      }
+    };
+    for (int i = 0; i < 5000 && !HasFailure(); ++i) {
+      Thread& thread = random() % 2 == 0 ? vm.thread : other;
+      thread.leave_safe_region();
+      if (recent[i % 64] != kNull) expect_and_fill(thread, recent[i % 64], -1);
+      recent[i % 64] = thread.new_instance(*types[random() % types.size()]).value();
+      expect_and_fill(thread, recent[i % 64], 0);
+      thread.enter_safe_region();
+    }
+  }
 }
 
 TEST(Objects, ArrayLengthsPastALimitAreRefused) {

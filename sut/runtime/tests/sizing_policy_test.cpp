@@ -20,10 +20,32 @@ TEST(SizingPolicy, EdenLeavesTheCacheOnlyWhileThatSavesCopying) {
   EXPECT_EQ(eden_kib_after(policy, 10, 0), 512);
   EXPECT_EQ(eden_kib_after(policy, 10, 20), 48 * 1024);
   EXPECT_EQ(eden_kib_after(policy, 10, 0), 512);
-  EXPECT_EQ(eden_kib_after(policy, 20, 90), 4 * 1024);
+}
+
+TEST(SizingPolicy, WhatOutlivesTheLargestEdenIsPromotedAtOnceUntilItStopsDoingSo) {
+  SizingPolicy policy(Config{.max_heap_bytes = 256 * kMiB}.resolved().value());
+  EXPECT_EQ(eden_kib_after(policy, 20, 90), 512);
   EXPECT_EQ(policy.tenuring_age(), 0);
-  EXPECT_EQ(eden_kib_after(policy, 200, 20), 48 * 1024);
+  policy.note_survival_of_promoted(75, 100);
+  EXPECT_EQ(eden_kib_after(policy, 1000, 40), 512);
+  EXPECT_EQ(policy.tenuring_age(), 0);
+
+  policy.note_survival_of_promoted(25, 100);
   EXPECT_EQ(policy.tenuring_age(), 2);
+  EXPECT_EQ(eden_kib_after(policy, 10, 40), 48 * 1024);
+
+  eden_kib_after(policy, 1, 90);
+  EXPECT_EQ(policy.tenuring_age(), 0);
+  eden_kib_after(policy, 1, 5);
+  EXPECT_EQ(policy.tenuring_age(), 2);
+}
+
+TEST(SizingPolicy, ManyRootsMakeCollectionsRarer) {
+  SizingPolicy policy(Config{.max_heap_bytes = 256 * kMiB}.resolved().value());
+  for (int i = 0; i < 10; ++i) {
+    policy.adapt_to_young_collection({.eden_words = policy.allowance(0, 0).eden_words, .root_slots = 1'000'000});
+  }
+  EXPECT_EQ(eden_kib_after(policy, 0, 0), 48 * 1024);
 }
 
 }  // namespace

@@ -4,6 +4,8 @@
 
 #include "jmem/support/check.hpp"
 
+#include "jmem/classes/class_loader.hpp"
+
 namespace jmem {
 
 bool Class::is_subclass_of(const Class& other) const {
@@ -21,6 +23,10 @@ Field Class::field(std::size_t index) const {
   const Class* owner = this;
   while (index < owner->inherited_field_count_) owner = owner->superclass_;
   return owner->declared_fields_[index - owner->inherited_field_count_];
+}
+
+void Class::list_as_stored_to() const {
+  if (!may_hold_young_.exchange(true)) next_stored_to_ = loader_->stored_to_.exchange(this);
 }
 
 }  // namespace jmem

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string_view>
 
@@ -73,6 +74,11 @@ class Class {
   // Null unless this is an array of references.
   const Class* element_class() const { return element_class_; }
 
+  // The write barrier of what the class holds on the heap: young collections look only at classes that had a store.
+  void note_store() const {
+    if (!may_hold_young_.load(std::memory_order_relaxed)) list_as_stored_to();
+  }
+
   const Layout& layout() const { return layout_; }
   // The header of a new object.
   const Header& prototype() const { return prototype_; }
@@ -83,7 +89,10 @@ class Class {
   friend class ClassObjects;
   friend class ClassTable;
   friend class LoaderGraph;
+  friend class MemberFinder;
   friend class RuntimePool;
+
+  void list_as_stored_to() const;
 
   Layout layout_;
   Header prototype_{};
@@ -102,6 +111,10 @@ class Class {
   std::span<const MethodInfo> methods_;
   // All that the class holds on the heap: its Class object, its string constants, its static references.
   std::span<Ref> references_;
+  mutable const Class* next_stored_to_ = nullptr;
+  // Made at the first search of a class that has many members.
+  mutable std::unique_ptr<std::uint32_t[]> members_by_name_;
+  mutable std::once_flag members_sorted_;
   std::shared_ptr<const ClassBehavior> behavior_;
   const PoolEntry* pool_ = nullptr;
   std::uint32_t pool_size_ = 0;
@@ -115,6 +128,7 @@ class Class {
   ReferenceKind reference_kind_ = ReferenceKind::kNone;
   bool cloneable_ = false;
   bool has_finalizer_ = false;
+  mutable std::atomic<bool> may_hold_young_ = false;  // exactly while it is in the list of classes stored to
 };
 
 }  // namespace jmem

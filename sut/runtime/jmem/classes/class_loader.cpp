@@ -4,9 +4,11 @@
 
 namespace jmem {
 
-ClassLoader::ClassLoader(Metaspace& space, ClassLoader* parent, std::shared_ptr<ClassSource> source)
+ClassLoader::ClassLoader(Metaspace& space, std::atomic<const Class*>& stored_to, ClassLoader* parent,
+                         std::shared_ptr<ClassSource> source)
     : parent_(parent),
       source_(std::move(source)),
+      stored_to_(stored_to),
       class_arena_(space, MetadataKind::kClass),
       other_arena_(space, MetadataKind::kOther),
       code_arena_(space, MetadataKind::kCode) {}

@@ -27,7 +27,8 @@ class ClassSource {
 
 class ClassLoader {
  public:
-  ClassLoader(Metaspace& space, ClassLoader* parent, std::shared_ptr<ClassSource> source);
+  ClassLoader(Metaspace& space, std::atomic<const Class*>& stored_to, ClassLoader* parent,
+              std::shared_ptr<ClassSource> source);
   ClassLoader(const ClassLoader&) = delete;
   ClassLoader& operator=(const ClassLoader&) = delete;
   ~ClassLoader();
@@ -44,17 +45,14 @@ class ClassLoader {
   bool is_pinned() const { return pins_.load(std::memory_order_relaxed) > 0; }
   void unpin() { pins_.fetch_sub(1, std::memory_order_relaxed); }
 
-  // The write barrier of the loader's references: young collections look only at loaders that had a store.
-  void note_store() {
-    if (!may_hold_young_.load(std::memory_order_relaxed)) may_hold_young_.store(true, std::memory_order_relaxed);
-  }
-
  private:
+  friend class Class;
   friend class ClassTable;
   friend class LoaderGraph;
 
   ClassLoader* const parent_;
   const std::shared_ptr<ClassSource> source_;
+  std::atomic<const Class*>& stored_to_;  // the head of a list that all loaders share
   Arena class_arena_;
   Arena other_arena_;
   Arena code_arena_;
@@ -65,7 +63,6 @@ class ClassLoader {
   std::unordered_set<ClassLoader*> dependencies_;
   Ref object_ = kNull;
   std::atomic<std::size_t> pins_ = 0;
-  std::atomic<bool> may_hold_young_ = false;
   bool reached_ = false;  // during a full collection
 };
 

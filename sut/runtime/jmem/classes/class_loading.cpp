@@ -161,7 +161,7 @@ Result<Ref> class_object(Thread& thread, const Class& type) {
   const Result<Ref> made = new_handle(thread, Handle::kClass);
   if (!made.ok()) return made;
   point_at(thread, made.value(), &type);
-  type.loader().note_store();
+  type.note_store();
   return ClassObjects::slot(type).compare_exchange_strong(known, made.value()) ? made.value() : known;
 }
 

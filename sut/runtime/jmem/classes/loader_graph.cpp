@@ -18,13 +18,14 @@ LoaderGraph::LoaderGraph(const Config& config, Layout* layouts, std::mutex& tabl
       layouts_(layouts),
       table_mutex_(table_mutex),
       space_(config),
-      bootstrap_(space_, nullptr, nullptr),
+      bootstrap_(space_, stored_to_, nullptr, nullptr),
       unloading_threshold_bytes_(kFirstUnloadingThresholdBytes) {}
 
 ClassLoader& LoaderGraph::add_loader(Ref object, ClassLoader& parent, std::shared_ptr<ClassSource> source) {
-  ClassLoader& loader = *loaders_.emplace_back(std::make_unique<ClassLoader>(space_, &parent, std::move(source)));
+  ClassLoader& loader =
+      *loaders_.emplace_back(std::make_unique<ClassLoader>(space_, stored_to_, &parent, std::move(source)));
   loader.object_ = object;
-  loader.note_store();
+  young_loaders_.push_back(&loader);
   return loader;
 }
 
@@ -82,23 +83,29 @@ void LoaderGraph::for_each_reference(ClassLoader& loader, Use use) {
   for (const Class* type = loader.newest_class_; type != nullptr; type = type->older_in_loader_) use(type->references_);
 }
 
+template <typename Use>
+void LoaderGraph::take_stored_to(Use use) {
+  for (const Class* next = stored_to_.exchange(nullptr); next != nullptr;) {
+    const Class& type = *std::exchange(next, next->next_stored_to_);
+    type.may_hold_young_.store(false, std::memory_order_relaxed);
+    use(type);
+  }
+}
+
 void LoaderGraph::visit_roots(SlotVisitor& visitor) {
   const std::lock_guard lock(table_mutex_);
   if (visitor.kind() == CollectionKind::kFull) {
     for_each_reference(bootstrap_, [&](std::span<Ref> slots) { visitor.visit(slots); });
     return;
   }
-  const auto visit_if_stored_to = [&](ClassLoader& loader) {
-    if (!loader.may_hold_young_.load(std::memory_order_relaxed)) return;
-    bool holds_young = false;
-    for_each_reference(loader, [&](std::span<Ref> slots) {
-      visitor.visit(slots);
-      holds_young = holds_young || std::ranges::any_of(slots, [&](Ref slot) { return visitor.is_young(slot); });
-    });
-    loader.may_hold_young_.store(holds_young, std::memory_order_relaxed);
-  };
-  visit_if_stored_to(bootstrap_);
-  for (const auto& loader : loaders_) visit_if_stored_to(*loader);
+  std::erase_if(young_loaders_, [&](ClassLoader* loader) {
+    visitor.visit(loader->object_);
+    return !visitor.is_young(loader->object_);
+  });
+  take_stored_to([&](const Class& type) {
+    visitor.visit(type.references_);
+    if (std::ranges::any_of(type.references_, [&](Ref slot) { return visitor.is_young(slot); })) type.note_store();
+  });
 }
 
 bool LoaderGraph::is_held(const ClassLoader& loader, const Tracer& tracer) const {
@@ -165,6 +172,9 @@ void LoaderGraph::release_ids(const ClassLoader& loader) {
 void LoaderGraph::sweep(const Tracer& tracer) {
   if (tracer.kind() != CollectionKind::kFull) return;
   const std::lock_guard lock(table_mutex_);
+  // A full collection leaves nothing young.
+  young_loaders_.clear();
+  take_stored_to([](const Class& /*type*/) {});
   bootstrap_.reached_ = false;
   for (auto& loader : loaders_) {
     if (std::exchange(loader->reached_, false)) continue;

@@ -1,7 +1,8 @@
 // The loaders, the metaspace that they share and the ids of their classes; and how a collection treats them.
 //
-// A young collection takes every loader's references for roots. A full one starts from the bootstrap loader's alone,
-// follows another loader's once something has reached it, and unloads those that nothing has.
+// A young collection takes the references of every loader for roots, and looks only at those that may be young. A full
+// one starts from the bootstrap loader's alone, follows another loader's once something has reached it, and unloads
+// those that nothing has.
 // Threading: under the class table's lock, which the collection's steps take themselves.
 #pragma once
 
@@ -41,6 +42,9 @@ class LoaderGraph final : public CollectionParticipant {
   // Calls `use(std::span<Ref>)` on everything that the loader holds on the heap.
   template <typename Use>
   static void for_each_reference(ClassLoader& loader, Use use);
+  // Empties the list of classes stored to, and calls `use(const Class&)` on each, which may list it again.
+  template <typename Use>
+  void take_stored_to(Use use);
   bool is_held(const ClassLoader& loader, const Tracer& tracer) const;
   void reach(ClassLoader& first, Tracer& tracer);
   void release_ids(const ClassLoader& loader);
@@ -50,6 +54,9 @@ class LoaderGraph final : public CollectionParticipant {
   Layout* const layouts_;
   std::mutex& table_mutex_;
   Metaspace space_;
+  // The classes that may hold young objects. Running threads add to it, and its links are whole only in a pause.
+  std::atomic<const Class*> stored_to_ = nullptr;
+  std::vector<ClassLoader*> young_loaders_;  // those whose object may be young
   ClassLoader bootstrap_;
   std::vector<std::unique_ptr<ClassLoader>> loaders_;  // the others, oldest first
   std::atomic<std::size_t> highest_id_ = 0;

@@ -96,7 +96,7 @@ Result<Ref> RuntimePool::resolve_string(Thread& thread, std::size_t index) const
   // Threads that race here store the same string.
   const Ref string =
       JMEM_PLANTED(thread.runtime().config(), kLiteralNotInterned) ? made.value() : intern(thread, made.value());
-  owner_.loader().note_store();
+  owner_.note_store();
   slot.store(string, std::memory_order_release);
   return string;
 }

@@ -25,7 +25,7 @@ T get_static(const StaticField& field) {
 
 template <typename T>
 void set_static(const StaticField& field, std::type_identity_t<T> value) {
-  if constexpr (std::is_same_v<T, Ref>) field.owner->loader().note_store();
+  if constexpr (std::is_same_v<T, Ref>) field.owner->note_store();
   static_slot<T>(field).store(value, std::memory_order_release);
 }
 

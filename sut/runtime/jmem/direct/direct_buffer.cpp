@@ -12,11 +12,11 @@ Result<Ref> allocate_direct(Thread& thread, std::int32_t capacity) {
   // Readers of heap dumps know a buffer's capacity and its owner by the names that the JDK gives them.
   static constexpr MemberName kNames[] = {{"address", "J"}, {"capacity", "I"},     {"position", "I"},
                                           {"limit", "I"},   {"littleEndian", "Z"}, {"att", "Ljava/lang/Object;"}};
-  static_assert(std::size(kNames) == std::size(DirectBuffer::kFields));
-  const auto type = parts.buffer_class.get(thread, "java.nio.DirectByteBuffer", DirectBuffer::kFields, kNames);
+  static_assert(std::size(kNames) == std::size(DirectBuffer::Type::kKinds));
+  const auto type = parts.buffer_class.get(thread, "java.nio.DirectByteBuffer", DirectBuffer::Type::kKinds, kNames);
   if (!type.ok()) return type.error();
   // The owner comes first, so that a full heap leaves no contents to take back.
-  const Result<Ref> made = thread.new_instance(*type.value());
+  const Result<Ref> made = thread.new_instance(DirectBuffer::Type(*type.value()));
   if (!made.ok() || capacity == 0) return made;
 
   const Local owner(thread, made.value());

@@ -38,10 +38,9 @@ std::string direct_memory_message(Thread& thread, std::int32_t capacity);
 class DirectBuffer {
  public:
   enum FieldIndex : std::uint8_t { kAddress, kCapacity, kPosition, kLimit, kIsLittleEndian, kAttachment };
-  static constexpr Kind kFields[] = {Kind::kLong, Kind::kInt, Kind::kInt, Kind::kInt, Kind::kBoolean, Kind::kReference};
+  using Type = FixedClass<Kind::kLong, Kind::kInt, Kind::kInt, Kind::kInt, Kind::kBoolean, Kind::kReference>;
 
-  DirectBuffer(ObjectAccess& objects, Ref buffer)
-      : objects_(objects), buffer_(buffer), fields_(objects.class_of(buffer).declared_fields().data()) {}
+  DirectBuffer(ObjectAccess& objects, Ref buffer) : objects_(objects), buffer_(buffer) {}
 
   std::int32_t capacity() const { return field<std::int32_t>(kCapacity); }
   std::int32_t position() const { return field<std::int32_t>(kPosition); }
@@ -93,16 +92,15 @@ class DirectBuffer {
 
   template <typename T>
   T field(FieldIndex index) const {
-    return objects_.get<T>(buffer_, fields_[index]);
+    return objects_.get<T>(buffer_, Type::field(index));
   }
   template <typename T>
   void set_field(FieldIndex index, T value) {
-    objects_.set<T>(buffer_, fields_[index], value);
+    objects_.set<T>(buffer_, Type::field(index), value);
   }
 
   ObjectAccess& objects_;
   Ref buffer_;
-  const Field* fields_;
 };
 
 }  // namespace jmem

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "jmem/gc/prefetch_queue.hpp"
+
 namespace jmem {
 namespace {
 
@@ -22,6 +24,12 @@ void slide([[maybe_unused]] const Config& config, const ObjectMemory memory, con
   std::size_t from = live.next_marked(used);
   if (from == used.end) return;
   std::size_t to = word_index(forward(ref_at(from)));
+  // An object does not move again, so its slots can wait while their part of the live map is fetched.
+  PrefetchQueue<Ref*> slots;
+  const auto update_oldest_slot = [&]() __attribute__((always_inline)) {
+    Ref& slot = *slots.pop();
+    slot = forward(slot);
+  };
   while (from != used.end) {
     const Ref object = ref_at(to);
     const Layout& layout = memory.layout(ref_at(from));
@@ -30,14 +38,17 @@ void slide([[maybe_unused]] const Config& config, const ObjectMemory memory, con
       move_words(memory.address(object), memory.address(ref_at(from)), size_words);
       if (JMEM_PLANTED(config, kHashLostOnSlide)) memory.header(object).mark = MarkWord();
     }
-    memory.for_each_slot(object, layout, [&](Ref& slot) {
+    memory.for_each_slot(object, layout, [&](Ref& slot) __attribute__((always_inline)) {
       if (JMEM_PLANTED(config, kStalePointer) && slot < ref_at(from)) return;
       if (JMEM_PLANTED(config, kStaleInUnmoved) && to == from) return;
-      slot = forward(slot);
+      if (slots.full()) update_oldest_slot();
+      slots.push(&slot);
+      live.prefetch(slot);
     });
     to += size_words;
     from = live.next_marked({from + size_words, used.end});
   }
+  while (!slots.empty()) update_oldest_slot();
 }
 
 // Lists the gaps between the live objects of the old space, and returns where the last of those ends.
@@ -110,6 +121,10 @@ void collect_full(const Config& config, Heap& heap, RootSet& roots, Marker& mark
   roots.settle_weak(marker);
 
   LiveMap live(heap);
+  const WordRange old = heap.old().used();
+  const WordRange newest{old.end - std::min(old.size_words(), heap.policy().largest_eden_words()), old.end};
+  heap.policy().note_survival_of_promoted(live.count_marked(newest), newest.size_words());
+
   const std::size_t large_top = live.plan_slide(heap.large().used(), heap.map().large.start);
   const std::size_t old_top = (config.use_free_lists ? sweep_or_compact : compact)(config, heap, roots, live);
   for (Space* space : {&heap.large(), &heap.old(), &heap.survivor(), &heap.eden()}) live.clear(space->used());
@@ -119,8 +134,7 @@ void collect_full(const Config& config, Heap& heap, RootSet& roots, Marker& mark
   heap.survivor().clear();
   heap.eden().clear();
   heap.release_work_stack();
-  roots.remembered().clear();
-  for (RememberedSet* set : roots.remembered_by_threads()) set->clear();
+  roots.consume_remembered([](std::span<Ref* const> /*now old*/) {});
 }
 
 }  // namespace jmem

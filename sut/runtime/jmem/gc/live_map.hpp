@@ -70,6 +70,15 @@ class LiveMap {
     return ref_at(block(object).destination + std::popcount(block(object).bits & (bit(object) - 1)));
   }
 
+  void prefetch(Ref object) const { __builtin_prefetch(&block(object)); }
+
+  // Exact only if the range starts on a block.
+  std::size_t count_marked(WordRange range) const {
+    std::size_t count = 0;
+    for (const Block& each : blocks_of(range)) count += std::popcount(each.bits);
+    return count;
+  }
+
   void clear(WordRange used) {
     for (Block& each : blocks_of(used)) each.bits = 0;
   }

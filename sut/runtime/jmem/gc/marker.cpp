@@ -1,6 +1,6 @@
 #include "jmem/gc/marker.hpp"
 
-#include <array>
+#include "jmem/gc/prefetch_queue.hpp"
 
 namespace jmem {
 
@@ -11,35 +11,47 @@ Marker::Marker(const Heap& heap, std::uint32_t collection_number)
       stack_top_(stack_bottom_),
       collection_number_(collection_number) {}
 
-// An object waits in a short queue between being prefetched and being read, so that many cache misses overlap.
+// stack -> objects, while each is fetched -> references, while each one's mark is fetched -> stack, if unmarked
 void Marker::drain() {
-  constexpr std::size_t kQueueLength = 16;
-  std::array<Ref, kQueueLength> queue;
-  std::size_t entered = 0;
-  std::size_t left = 0;
+  constexpr std::size_t kFirstFieldsBytes = 32;  // which may lie in the next cache line
+  PrefetchQueue<Ref> objects;
+  PrefetchQueue<Ref> references;
 
   // Copies that the compiler can keep in registers.
   const ObjectMemory memory = memory_;
   LiveMap live = live_;
   Ref* top = stack_top_;
 
+  const auto mark_oldest_reference = [&]() __attribute__((always_inline)) {
+    const Ref target = references.pop();
+    if (live.is_marked(target)) return;
+    live.try_mark(target);
+    *top++ = target;
+  };
+
   for (;;) {
-    while (top != stack_bottom_ && entered - left < kQueueLength) {
+    while (top != stack_bottom_ && !objects.full()) {
       const Ref next = *--top;
       __builtin_prefetch(memory.address(next));
-      queue[entered++ % kQueueLength] = next;
+      __builtin_prefetch(memory.address(next) + kFirstFieldsBytes);
+      live.prefetch(next);
+      objects.push(next);
     }
-    if (left == entered) break;
+    if (objects.empty()) {
+      if (references.empty()) break;
+      while (!references.empty()) mark_oldest_reference();
+      continue;
+    }
 
-    const Ref object = queue[left++ % kQueueLength];
+    const Ref object = objects.pop();
     Layout& layout = memory.layout(object);
     if (layout.marked_in != collection_number_) layout.marked_in = collection_number_;
     live.mark_words(object, memory.size_words(object, layout));
-    memory.for_each_slot(object, layout, [&](Ref reference) {
-      const Ref target = memory.locate(reference);
-      if (live.is_marked(target)) return;
-      live.try_mark(target);
-      *top++ = target;
+    memory.for_each_slot(object, layout, [&](Ref reference) __attribute__((always_inline)) {
+      if (reference == kNull) return;
+      if (references.full()) mark_oldest_reference();
+      references.push(memory.locate(reference));
+      live.prefetch(memory.locate(reference));
     });
   }
   stack_top_ = top;

@@ -54,12 +54,7 @@ void RootSet::adopt(const RememberedSet& of_thread) {
   for (Ref* slot : of_thread.slots()) remembered_.add(slot);
 }
 
-std::vector<RememberedSet*> RootSet::remembered_by_threads() const {
-  std::vector<RememberedSet*> sets;
-  sets.reserve(safepoint_.threads().size() + 1);
-  for (Thread* thread : safepoint_.threads()) sets.push_back(&thread->remembered_);
-  return sets;
-}
+RememberedSet& RootSet::remembered_by(Thread& thread) { return thread.remembered_; }
 
 void RootSet::retire_tlabs() {
   for (Thread* thread : safepoint_.threads()) thread->retire_tlab();

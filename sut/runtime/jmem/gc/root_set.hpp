@@ -61,18 +61,29 @@ class RootSet {
   // The collector's own set: slots that outlasted a young collection or the thread that stored to them.
   RememberedSet& remembered() { return remembered_; }
   void adopt(const RememberedSet& of_thread);
-  // The sets of the attached threads.
-  std::vector<RememberedSet*> remembered_by_threads() const;
+  // Hands each set's slots to `use(std::span<Ref* const>)` and empties it. Meanwhile `use` may add to remembered().
+  template <typename Use>
+  void consume_remembered(Use use) {
+    carried_over_.swap(remembered_);
+    for (Thread* thread : safepoint_.threads()) {
+      use(remembered_by(*thread).slots());
+      remembered_by(*thread).clear();
+    }
+    use(carried_over_.slots());
+    carried_over_.clear();
+  }
 
   void retire_tlabs();
   void verify() const;
 
  private:
+  static RememberedSet& remembered_by(Thread& thread);
   void trace_dependents(Tracer& tracer);
 
   const Safepoint& safepoint_;
   std::vector<CollectionParticipant*> participants_;
   RememberedSet remembered_;
+  RememberedSet carried_over_;  // empty between collections, and kept for its memory
 };
 
 }  // namespace jmem

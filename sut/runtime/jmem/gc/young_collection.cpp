@@ -104,6 +104,10 @@ class Evacuator {
     stack_top_ += layout.has_references ? 1 : 0;
     ++copied_objects_;
 
+    // The copies go to consecutive addresses that are seldom in the cache.
+    constexpr std::size_t kWriteAheadBytes = 2 * kKiB;
+    __builtin_prefetch(memory_.address(copy) + kWriteAheadBytes);
+
     // A copy of constant size is two instructions. What it writes past the object lands above a space's top.
     constexpr std::size_t kSmallWords = 4;
     if (!kFreeLists && size_words <= kSmallWords) {
@@ -165,18 +169,17 @@ template <typename Evacuator>
 YoungWork collect_with(const Config& config, Heap& heap, RootSet& roots) {
   const std::size_t old_words_before = heap.old_words();
   YoungWork work{.eden_words = heap.eden().used_words()};
-  RememberedSet carried_over = std::exchange(roots.remembered(), {});
-  std::vector<RememberedSet*> sets = roots.remembered_by_threads();
-  sets.push_back(&carried_over);
 
   Evacuator evacuator(config, heap, roots.remembered());
-  roots.visit_strong(SlotFunction(CollectionKind::kYoung, heap, [&](Ref& slot) { evacuator.evacuate(slot); }));
+  roots.consume_remembered([&](std::span<Ref* const> slots) {
+    work.remembered_slots += slots.size();
+    evacuate_remembered(evacuator, slots);
+  });
+  roots.visit_strong(SlotFunction(CollectionKind::kYoung, heap, [&](Ref& slot) {
+    ++work.root_slots;
+    evacuator.evacuate(slot);
+  }));
   drain(evacuator);
-  for (RememberedSet* set : sets) {
-    work.remembered_slots += set->slots().size();
-    evacuate_remembered(evacuator, set->slots());
-    set->clear();
-  }
   YoungTracer tracer(evacuator);
   roots.settle_weak(tracer);
   const auto current = [&](Ref object) { return evacuator.current(object); };

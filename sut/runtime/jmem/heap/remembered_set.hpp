@@ -6,30 +6,37 @@
 // Threading: owner only, and the collector at a safepoint.
 #pragma once
 
+#include <memory>
 #include <span>
-#include <vector>
 
 #include "jmem/object/ref.hpp"
+#include "jmem/support/check.hpp"
 
 namespace jmem {
 
 class RememberedSet {
  public:
+  RememberedSet() = default;
+  RememberedSet(const RememberedSet&) = delete;
+  RememberedSet& operator=(const RememberedSet&) = delete;
+
   void add(Ref* slot) {
-    if (slots_.size() == slots_.capacity()) [[unlikely]] {
-      make_room();
-    }
-    slots_.push_back(slot);
+    if (!JMEM_NEARLY_ALWAYS(top_ != end_)) make_room();
+    *top_++ = slot;
   }
 
-  std::span<Ref* const> slots() const { return slots_; }
-  void clear() { slots_.clear(); }
+  std::span<Ref* const> slots() const { return {start_.get(), top_}; }
+  void clear() { top_ = start_.get(); }
+  void swap(RememberedSet& other) noexcept;
 
  private:
   // Drops duplicates before growing, so that the size follows the distinct slots and not the number of stores.
-  void make_room();
+  void make_room() noexcept;
 
-  std::vector<Ref*> slots_;
+  // Not a vector, whose push_back is too long to be part of every barrier.
+  std::unique_ptr<Ref*[]> start_;
+  Ref** top_ = nullptr;
+  Ref** end_ = nullptr;
 };
 
 }  // namespace jmem

@@ -7,10 +7,10 @@ namespace {
 
 // Sizes of eden that fit the second-level and the last-level cache.
 constexpr std::size_t kNearCacheEdenBytes = 512 * kKiB;
-constexpr std::size_t kFarCacheEdenBytes = 4 * kMiB;
+constexpr std::size_t kFarCacheEdenBytes = 8 * kMiB;
 
-// After growing in vain, eden stays small until this many times its limit has been allocated.
-constexpr std::size_t kEdensBeforeGrowingAgain = 16;
+// Where less than this fraction of eden survives, ageing is cheap again.
+constexpr std::size_t kRareSurvivalFraction = 8;
 
 // Eden, the copies of its survivors and new large objects each get at most one such share of the free memory.
 constexpr std::size_t kSharesOfFreeMemory = 3;
@@ -23,14 +23,17 @@ constexpr std::size_t kCommittedPerLiveWord = 3;
 constexpr std::size_t kCommittedPerEdenWord = 4;
 
 // Rough costs, which only have to be right in proportion to each other.
-std::size_t estimated_nanoseconds(const YoungWork& work) {
-  return 6 * work.copied_objects + work.copied_words / 4 + 2 * work.remembered_slots + 100'000 * work.stopped_threads;
+std::size_t fixed_nanoseconds(const YoungWork& work) { return work.root_slots + 50'000 * work.stopped_threads; }
+std::size_t copying_nanoseconds(const YoungWork& work) {
+  return 6 * work.copied_objects + work.copied_words / 4 + 2 * work.remembered_slots;
 }
 
-// Eden grows if a collection costs a nanosecond for fewer words than the first, and shrinks if for more than the
-// second.
-constexpr std::size_t kGrowBelowWordsPerNanosecond = 20;
-constexpr std::size_t kShrinkAboveWordsPerNanosecond = 80;
+// A collection may cost a nanosecond for this many words of eden. Outgrowing the last-level cache slows every
+// allocation, so there it may cost more.
+bool is_too_small(std::size_t eden_words, std::size_t cost_nanoseconds) {
+  const std::size_t words_per_nanosecond = eden_words * kWordBytes < kFarCacheEdenBytes ? 40 : 12;
+  return cost_nanoseconds * words_per_nanosecond > eden_words;
+}
 
 }  // namespace
 
@@ -53,20 +56,28 @@ Allowance SizingPolicy::allowance(std::size_t used_words, std::size_t young_word
 }
 
 void SizingPolicy::adapt_to_young_collection(const YoungWork& work) {
-  const std::size_t cost = estimated_nanoseconds(work);
-  words_before_growing_ = saturating_sub(words_before_growing_, work.eden_words);
-  const std::size_t far_cache_words = kFarCacheEdenBytes / kWordBytes;
-
-  if (eden_words_ == largest_eden_words_ && eden_words_ > far_cache_words && 2 * work.copied_words > work.eden_words) {
+  const bool is_largest = eden_words_ == largest_eden_words_ && eden_words_ * kWordBytes > kFarCacheEdenBytes;
+  if (is_largest && !promotes_at_once_ && 2 * work.copied_words > work.eden_words) {
     // Most objects outlive even the largest eden, so they may as well be promoted while they are in the cache.
-    eden_words_ = far_cache_words;
-    words_before_growing_ = kEdensBeforeGrowingAgain * largest_eden_words_;
-  } else if (cost * kGrowBelowWordsPerNanosecond > eden_words_) {
-    eden_words_ = std::min(2 * eden_words_, words_before_growing_ > 0 ? far_cache_words : largest_eden_words_);
+    promotes_at_once_ = true;
+    eden_words_ = kFarCacheEdenBytes / kWordBytes;
+  } else if (kRareSurvivalFraction * work.copied_words < work.eden_words) {
+    promotes_at_once_ = false;
+  }
+
+  // What a larger eden would spread more thinly.
+  const std::size_t cost = fixed_nanoseconds(work) + (promotes_at_once_ ? 0 : copying_nanoseconds(work));
+  if (is_too_small(eden_words_, cost)) {
+    const std::size_t factor = is_too_small(2 * eden_words_, cost) ? 4 : 2;
+    eden_words_ = std::min(factor * eden_words_, largest_eden_words_);
     committed_words_ = std::clamp(kCommittedPerEdenWord * eden_words_, committed_words_, max_words_);
-  } else if (cost * kShrinkAboveWordsPerNanosecond < work.eden_words) {
+  } else if (!is_too_small(work.eden_words / 2, 2 * cost)) {
     eden_words_ = std::max(eden_words_ / 2, smallest_eden_words_);
   }
+}
+
+void SizingPolicy::note_survival_of_promoted(std::size_t live_words, std::size_t promoted_words) {
+  if (2 * live_words <= promoted_words) promotes_at_once_ = false;
 }
 
 void SizingPolicy::adapt_to_full_collection(std::size_t needed_words) {

@@ -16,6 +16,7 @@ struct YoungWork {
   std::size_t copied_objects = 0;
   std::size_t copied_words = 0;
   std::size_t remembered_slots = 0;
+  std::size_t root_slots = 0;
   std::size_t stopped_threads = 0;  // other than the one that collects
 };
 
@@ -43,7 +44,12 @@ class SizingPolicy {
   void adapt_to_young_collection(const YoungWork& work);
 
   // The configured age, or 0 while ageing would only copy long-lived objects more often.
-  unsigned tenuring_age() const { return words_before_growing_ > 0 ? 0 : tenuring_age_; }
+  unsigned tenuring_age() const { return promotes_at_once_ ? 0 : tenuring_age_; }
+
+  // A full collection tells how many words are live of the last `largest_eden_words()` that were promoted, or of all
+  // if there were fewer. That is what would survive the largest eden, without the cost of trying it.
+  std::size_t largest_eden_words() const { return largest_eden_words_; }
+  void note_survival_of_promoted(std::size_t live_words, std::size_t promoted_words);
 
   // Grows or shrinks the heap. `needed_words` is what is live, plus the request that is waiting if it can be met.
   void adapt_to_full_collection(std::size_t needed_words);
@@ -56,7 +62,7 @@ class SizingPolicy {
   const unsigned tenuring_age_;
   std::size_t committed_words_;
   std::size_t eden_words_;
-  std::size_t words_before_growing_ = 0;
+  bool promotes_at_once_ = false;
   std::size_t full_collection_margin_words_;
 };
 

@@ -44,6 +44,13 @@ class ObjectMemory {
     std::memset(base_ + range.start * kWordBytes, 0, range.size_words() * kWordBytes);
   }
 
+  void prefetch(WordRange range) const {
+    constexpr std::size_t kLineWords = 64 / kWordBytes;
+    for (std::size_t word = range.start; word < range.end; word += kLineWords) {
+      __builtin_prefetch(base_ + word * kWordBytes);
+    }
+  }
+
   Header& header(Ref object) const { return at<Header>(object, 0); }
   Layout& layout(ClassId id) const { return layouts_[static_cast<std::size_t>(id)]; }
   Layout& layout(Ref object) const { return layout(header(object).class_id); }

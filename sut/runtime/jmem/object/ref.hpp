@@ -48,6 +48,8 @@ constexpr std::size_t size_bytes(Kind kind) { return std::size_t{1} << log2_size
 struct Field {
   std::uint32_t offset_bytes;
   Kind kind;
+
+  bool operator==(const Field&) const = default;
 };
 
 }  // namespace jmem

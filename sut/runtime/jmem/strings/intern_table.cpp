@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "jmem/runtime/runtime.hpp"
+#include "jmem/runtime/runtime_parts.hpp"
 #include "jmem/strings/strings.hpp"
 
 namespace jmem {
@@ -14,10 +14,15 @@ std::uint64_t table_hash(const StringView& text) { return std::hash<std::string_
 }  // namespace
 
 Ref InternTable::intern(Thread& thread, Ref string) {
+  constexpr std::size_t kNeighbourWords = 4;
+  const ObjectMemory memory = thread.runtime().parts().heap.objects();
   const StringView text(thread, string);
   const std::uint64_t wide_hash = table_hash(text);
   const auto hash = static_cast<std::uint32_t>(wide_hash);
   const auto is_equal = [&](Ref candidate) {
+    // A string's bytes usually lie just before it or, once it was copied, just behind it.
+    const std::size_t word = word_index(memory.locate(candidate));
+    memory.prefetch({word - kNeighbourWords, word + kNeighbourWords + 1});
     const StringView other(thread, candidate);
     return JMEM_PLANTED(config_, kInternIgnoresCoder) ? other.bytes() == text.bytes() : other == text;
   };

@@ -12,22 +12,21 @@ namespace {
 // `fill(char*)` writes the bytes, after the last point at which a collection may happen.
 template <typename Fill>
 Result<Ref> make_string(Thread& thread, std::size_t length, bool is_wide, Fill fill) {
-  const auto type = thread.runtime().parts().string_class.get(thread, "java.lang.String", StringView::kFields);
+  const auto type = thread.runtime().parts().string_class.get(thread, "java.lang.String", StringView::Type::kKinds);
   if (!type.ok()) return type.error();
   const auto byte_array = array_class_of(thread, Kind::kByte);
   if (!byte_array.ok()) return byte_array.error();
 
   // The greatest int is above the limit on arrays.
   const std::size_t size_bytes = std::min<std::size_t>(is_wide ? 2 * length : length, INT32_MAX);
-  const Result<Ref> array = thread.new_array(*byte_array.value(), static_cast<std::int32_t>(size_bytes));
+  const Result<Ref> array = thread.new_array<char>(*byte_array.value(), static_cast<std::int32_t>(size_bytes));
   if (!array.ok()) return array;
   const Local value(thread, array.value());
-  const Result<Ref> string = thread.new_instance(*type.value());
+  const Result<Ref> string = thread.new_instance(StringView::Type(*type.value()));
   if (!string.ok()) return string;
 
-  const std::span<const Field> fields = type.value()->declared_fields();
-  thread.set<Ref>(string.value(), fields[StringView::kValue], value);
-  thread.set<bool>(string.value(), fields[StringView::kIsWide], is_wide);
+  thread.set<Ref>(string.value(), StringView::Type::field(StringView::kValue), value);
+  thread.set<bool>(string.value(), StringView::Type::field(StringView::kIsWide), is_wide);
   fill(thread.elements<char>(value).data());
   return string;
 }
@@ -90,7 +89,7 @@ std::u16string StringView::to_utf16() const {
 }
 
 std::int32_t string_hash(Thread& thread, Ref string) {
-  const Field field = thread.class_of(string).declared_fields()[StringView::kHash];
+  const Field field = StringView::Type::field(StringView::kHash);
   auto hash = thread.get_volatile<std::uint32_t>(string, field);
   if (hash == 0) {
     const StringView text(thread, string);

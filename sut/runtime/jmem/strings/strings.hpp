@@ -30,13 +30,12 @@ bool is_string(const Thread& thread, Ref object);
 class StringView {
  public:
   enum FieldIndex : std::uint8_t { kValue, kHash, kIsWide };
-  static constexpr Kind kFields[] = {Kind::kReference, Kind::kInt, Kind::kBoolean};
+  using Type = FixedClass<Kind::kReference, Kind::kInt, Kind::kBoolean>;
 
   StringView(const ObjectAccess& objects, Ref string) {
-    const std::span<const Field> fields = objects.class_of(string).declared_fields();
-    const std::span<char> value = objects.elements<char>(objects.get<Ref>(string, fields[kValue]));
+    const std::span<char> value = objects.elements<char>(objects.get<Ref>(string, Type::field(kValue)));
     bytes_ = {value.data(), value.size()};
-    is_wide_ = objects.get<bool>(string, fields[kIsWide]);
+    is_wide_ = objects.get<bool>(string, Type::field(kIsWide));
   }
 
   std::int32_t length() const { return static_cast<std::int32_t>(bytes_.size() >> (is_wide_ ? 1 : 0)); }

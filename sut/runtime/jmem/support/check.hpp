@@ -23,6 +23,9 @@ template <typename... Values>
 
 }  // namespace jmem
 
+// [[likely]] means nine times in ten to GCC, which then still spends registers and jumps on the other path.
+#define JMEM_NEARLY_ALWAYS(condition) __builtin_expect_with_probability(!!(condition), 1, 0.999)
+
 #define JMEM_CHECK(condition, ...) \
   (__builtin_expect(!!(condition), 1) ? void() : ::jmem::fail_check(__FILE__, __LINE__, __VA_ARGS__))
 

@@ -14,7 +14,7 @@ LocalStack::Segment* LocalStack::add_segment(Segment* previous) {
   return segment;
 }
 
-Ref* LocalStack::next_segment() {
+Ref* LocalStack::next_segment() noexcept {
   Segment& full = top_segment();
   if (full.next == nullptr) full.next = add_segment(&full);
   return full.next->slots.data();

@@ -49,7 +49,7 @@ class LocalStack {
   Segment& top_segment() const;
   Segment* add_segment(Segment* previous);
   // The first slot after the full segment that holds the top.
-  [[gnu::cold]] Ref* next_segment();
+  [[gnu::cold]] Ref* next_segment() noexcept;
 
   std::vector<std::unique_ptr<Segment>> segments_;
   Ref* top_;

@@ -28,8 +28,6 @@ void copy_primitive(void* to, const void* from, Kind kind) {
 
 }  // namespace
 
-void ObjectAccess::remember(Ref& slot) { remembered_.add(&slot); }
-
 std::uint64_t ObjectAccess::get_bits(Ref object, Field field) const {
   std::uint64_t bits = 0;
   copy_primitive(&bits, field_address(object, field), field.kind);

@@ -114,11 +114,10 @@ class ObjectAccess {
   void write_barrier(Ref holder, T& slot, const T& previous, T value) {
     if constexpr (std::is_same_v<T, Ref>) {
       if (!is_young(holder) && !is_young(previous) && is_young(value)) [[unlikely]] {
-        remember(slot);
+        remembered_.add(&slot);
       }
     }
   }
-  void remember(Ref& slot);
 
   template <typename T>
   void store(Ref holder, T& slot, T value, bool skip_barrier = false) {

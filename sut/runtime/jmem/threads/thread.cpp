@@ -11,9 +11,6 @@
 namespace jmem {
 namespace {
 
-// How far zeroing runs ahead of a buffer's cursor, and so how much a thread allocates between two polls.
-constexpr std::size_t kZeroAheadBytes = 2 * kKiB;
-
 // A buffer with more than this fraction left is kept, and the object that does not fit goes outside it.
 constexpr std::size_t kRefillWasteFraction = 8;
 
@@ -21,9 +18,8 @@ constexpr std::size_t kRefillWasteFraction = 8;
 
 Thread::Thread(Runtime& runtime)
     : ObjectAccess(runtime.config(), runtime.parts().heap.objects(), runtime.parts().heap.young_start()),
+      tlab_(config_.large_object_bytes / kWordBytes),
       large_object_words_(config_.large_object_bytes / kWordBytes),
-      // A large object must never fit the zeroed part, because the fast path does not test for one.
-      zero_ahead_words_(std::min(kZeroAheadBytes / kWordBytes, large_object_words_ - 1)),
       runtime_(runtime),
       parts_(runtime.parts()) {
   constexpr std::uint32_t kGoldenRatio = 0x9E3779B9;
@@ -43,13 +39,14 @@ Thread::~Thread() {
   parts_.safepoint.detach(*this, lock);
 }
 
-Ref Thread::allocate_slow(std::size_t size_words) {
+Ref Thread::allocate_slow(std::size_t size_words) noexcept {
   JMEM_DCHECK(!in_safe_region_, "a thread allocated inside a safe region");
   poll();
   if (size_words >= large_object_words_ || (size_words > tlab_.unused().size_words() && !refill_tlab(size_words))) {
     return allocate_outside_tlab(size_words);
   }
-  zero_eden(tlab_.extend_zeroed(size_words + zero_ahead_words_));
+  zero_eden(tlab_.extend_zeroed(size_words));
+  memory_.prefetch(tlab_.next_to_zero());
   return tlab_.take(size_words);
 }
 
@@ -124,7 +121,7 @@ bool Thread::clear_soft_references() {
   return parts_.collector.clear_soft_references(*this);
 }
 
-Error Thread::refuse_length(std::int32_t length) {
+Error Thread::refuse_length(std::int32_t length) noexcept {
   if (length < 0) return Error::kNegativeArraySize;
   clear_soft_references();
   dump_heap_if_first_exhaustion(*this);
@@ -133,7 +130,7 @@ Error Thread::refuse_length(std::int32_t length) {
 
 SpaceKind Thread::space_of(Ref object) const { return parts_.heap.space_of(object); }
 
-void Thread::stop_at_safepoint() {
+void Thread::stop_at_safepoint() noexcept {
   JMEM_CHECK(!in_safe_region_, "a thread polled inside a safe region");
   parts_.safepoint.yield();
 }

@@ -8,7 +8,9 @@
 
 #include <atomic>
 #include <cstdint>
+#include <cstring>
 
+#include "jmem/classes/fixed_class.hpp"
 #include "jmem/heap/statistics.hpp"
 #include "jmem/heap/tlab.hpp"
 #include "jmem/monitors/lock_stack.hpp"
@@ -32,20 +34,21 @@ class Thread : public ObjectAccess {
   // A zeroed instance, or kHeapSpace. May collect.
   Result<Ref> new_instance(const Class& type) {
     JMEM_DCHECK(!type.is_array(), "{} is an array class", type.name());
-    return allocate(type, type.layout().base_words);
+    return allocate_instance(type.prototype(), type.layout().base_words);
+  }
+  template <Kind... kKinds>
+  Result<Ref> new_instance(const FixedClass<kKinds...>& type) {
+    return allocate_instance(type.prototype(), FixedClass<kKinds...>::kSizeWords);
   }
 
   // A zeroed array, or kNegativeArraySize, kArraySizeLimit or kHeapSpace. May collect.
   Result<Ref> new_array(const Class& type, std::int32_t length) {
-    JMEM_DCHECK(type.is_array(), "{} is not an array class", type.name());
-    if (static_cast<std::uint32_t>(length) > kMaxArrayLength) [[unlikely]] {
-      return refuse_length(length);
-    }
-    std::size_t size_bytes = type.layout().array_bytes(length);
-    if (JMEM_PLANTED(config_, kSizeOverflow)) size_bytes = std::max<std::uint32_t>(size_bytes, 16);
-    const Result<Ref> array = allocate(type, words_for(size_bytes));
-    if (array.ok()) memory_.length(array.value()) = length;
-    return array;
+    return allocate_array(type, length, type.layout().array_bytes(static_cast<std::uint32_t>(length)));
+  }
+  // The same, and a little faster, where the C++ type of an element is known.
+  template <typename T>
+  Result<Ref> new_array(const Class& type, std::int32_t length) {
+    return allocate_array(type, length, array_base_bytes(sizeof(T)) + static_cast<std::uint32_t>(length) * sizeof(T));
   }
 
   // Object.hashCode: assigned on first request, never 0, and the same for the object's life.
@@ -83,28 +86,59 @@ class Thread : public ObjectAccess {
   friend class RootSet;
   friend class Safepoint;
 
-  Result<Ref> allocate(const Class& type, std::size_t size_words) {
+  [[gnu::always_inline]] Result<Ref> allocate_array(const Class& type, std::int32_t length, std::size_t size_bytes) {
+    JMEM_DCHECK(type.is_array() && size_bytes == type.layout().array_bytes(static_cast<std::uint32_t>(length)),
+                "{} is not an array class with elements of that size", type.name());
+    if (static_cast<std::uint32_t>(length) > kMaxArrayLength) [[unlikely]] {
+      return refuse_length(length);
+    }
+    if (JMEM_PLANTED(config_, kSizeOverflow)) size_bytes = std::max<std::uint32_t>(size_bytes, 16);
+    const Result<Ref> array = allocate(type.prototype(), words_for(size_bytes), false);
+    if (array.ok()) memory_.length(array.value()) = length;
+    return array;
+  }
+
+  [[gnu::always_inline]] Result<Ref> allocate_instance(const Header& prototype, std::size_t size_words) {
+    return allocate(prototype, size_words, size_words <= Tlab::kSmallWords);
+  }
+
+  [[gnu::always_inline]] Result<Ref> allocate(const Header& prototype, std::size_t size_words, bool is_small) {
     Ref object;
-    if (tlab_.has_zeroed(size_words)) [[likely]] {
+    if (JMEM_NEARLY_ALWAYS(is_small ? tlab_.has_room_for_small() : tlab_.has_zeroed(size_words))) {
       object = tlab_.take(size_words);
-      if (JMEM_PLANTED(config_, kWastefulBump) && size_words % 2 != 0 && tlab_.has_zeroed(1)) tlab_.take(1);
+      if (JMEM_PLANTED(config_, kWastefulBump) && size_words % 2 != 0 && !tlab_.unused().empty()) tlab_.take(1);
+      Header& header = memory_.header(object);
+      header = prototype;
+      if (is_small) zero_small(reinterpret_cast<std::byte*>(&header + 1), size_words);
     } else {
       object = allocate_slow(size_words);
       if (object == kNull) return Error::kHeapSpace;
+      memory_.header(object) = prototype;
     }
-    memory_.header(object) = type.prototype();
     return kHandlesBuilt && config_.use_handles ? new_handle(object) : object;
   }
   Ref new_handle(Ref object);
 
-  // Zeroed memory, or null.
-  Ref allocate_slow(std::size_t size_words);
+  // In whole vector stores. What they write past the object lands in the unused part of the buffer.
+  [[gnu::always_inline]] void zero_small(std::byte* fields, std::size_t size_words) const {
+    constexpr std::size_t kVectorBytes = 16;
+    constexpr std::size_t kFetchAheadBytes = 2 * kKiB;
+    static_assert(sizeof(Header) + 2 * kVectorBytes == Tlab::kSmallWords * kWordBytes);
+    if (JMEM_PLANTED(config_, kDirtySmall)) return;
+    __builtin_prefetch(fields + kFetchAheadBytes);
+    std::memset(fields, 0, kVectorBytes);
+    if (size_words * kWordBytes > sizeof(Header) + kVectorBytes) std::memset(fields + kVectorBytes, 0, kVectorBytes);
+  }
+
+  // Zeroed memory, or null. The slow paths are noexcept because GCC keeps no value in a scratch register across a call
+  // that may throw, however rare the call.
+  Ref allocate_slow(std::size_t size_words) noexcept;
   Ref allocate_outside_tlab(std::size_t size_words);
-  [[gnu::cold]] Error refuse_length(std::int32_t length);
+  [[gnu::cold]] Error refuse_length(std::int32_t length) noexcept;
   bool refill_tlab(std::size_t size_words);
   void retire_tlab();
   void zero_eden(WordRange range);
-  [[gnu::cold]] void stop_at_safepoint();
+  [[gnu::cold]] void stop_at_safepoint() noexcept;
 
   Tlab tlab_;
   LocalStack locals_;
@@ -112,7 +146,6 @@ class Thread : public ObjectAccess {
   bool in_safe_region_ = false;
   std::uint32_t hash_state_ = 0;
   const std::size_t large_object_words_;
-  const std::size_t zero_ahead_words_;
   Runtime& runtime_;
   RuntimeParts& parts_;
   LockStack locks_;

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "../test_vm.hpp"
+#include "jmem/classes/member_lookup.hpp"
 
 namespace jmem {
 namespace {
@@ -85,6 +86,59 @@ TEST(Loaders, EachKindOfHolderKeepsTheClassAndItsStatics) {
     held = kNull;
     vm.collect_full();
     EXPECT_EQ(vm.usage().loaders, 0);
+  }
+}
+
+TEST(Loaders, YoungCollectionsFindEveryStaticThatWasStoredTo) {
+  LoadersVm vm;
+  std::vector<const Class*> types;
+  for (int i = 0; i < 40; ++i) {
+    ClassLoader& owner = i % 4 == 0 ? vm.loader() : types.back()->loader();
+    owner.pin();
+    types.push_back(&vm.define_in(owner, fmt::format("C{}", i)));
+  }
+  std::vector<int> expected(types.size(), -1);
+  for (int step = 0; step < 400; ++step) {
+    const std::size_t chosen = step * step % 37;
+    set_static<Ref>(types[chosen]->statics()[0], vm.new_node(expected[chosen] = step));
+    // A class that is stored to and then unloaded must leave the list.
+    set_static<Ref>(vm.define_in(vm.loader(), "Dying").statics()[0], vm.new_node(0));
+    if (step % 3 == 0) vm.thread.collect(step % 33 == 0 ? CollectionKind::kFull : CollectionKind::kYoung);
+    for (std::size_t i = 0; i < types.size(); ++i) {
+      const Ref held = get_static<Ref>(types[i]->statics()[0]);
+      ASSERT_EQ(held == kNull ? -1 : vm.value_of(held), expected[i]) << "class " << i << " at step " << step;
+    }
+  }
+}
+
+TEST(Loaders, MembersAreFoundByNameAndDescriptorAmongFewAndAmongMany) {
+  for (const std::size_t count : {1, 32, 33, 500}) {
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < count; ++i) names.push_back(std::to_string(i * 7919 % 1000));
+    std::vector<StaticDefinition> statics;
+    std::vector<MemberName> field_names;
+    std::vector<MethodInfo> methods;
+    for (const std::string& name : names) {
+      for (const char* type : {"S", "B"}) statics.push_back({.name = {name, type}});
+      for (const char* type : {"I", "F"}) field_names.push_back({name, type});
+      for (const char* type : {"()V", "()I"}) methods.push_back({.name = {name, type}});
+    }
+    LoadersVm vm;
+    const std::vector fields(field_names.size(), Kind::kInt);
+    const Class& type =
+        *define_class(
+             vm.thread,
+             {.name = "A", .fields = fields, .statics = statics, .field_names = field_names, .methods = methods})
+             .value();
+    for (std::size_t i = 0; i < 2 * count; ++i) {
+      EXPECT_EQ(find_field(type, statics[i].name).value().static_field, &type.statics()[i]);
+      EXPECT_EQ(find_field(type, field_names[i]).value().instance_field, type.field(i));
+      EXPECT_EQ(find_method(type, methods[i].name).value(), &type.methods()[i]);
+    }
+    for (const MemberName absent : {MemberName{"0", "J"}, MemberName{"", "I"}, MemberName{"z", "()V"}}) {
+      EXPECT_EQ(find_field(type, absent).error(), Error::kNoSuchField);
+      EXPECT_EQ(find_method(type, absent).error(), Error::kNoSuchMethod);
+    }
   }
 }
 

@@ -1,0 +1,45 @@
+// A direct subclass of Object whose fields are known when the C++ code is compiled. Its size and its offsets are then
+// constants in that code, as they are in what a JIT compiler emits.
+//
+//   using Node = FixedClass<Kind::kReference, Kind::kInt>;
+//   const Node node(*classes.define({.name = "Node", .fields = Node::kKinds}).value());
+//   thread.set<std::int32_t>(thread.new_instance(node).value(), Node::field(1), 7);
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "jmem/classes/field_placement.hpp"
+#include "jmem/support/check.hpp"
+
+namespace jmem {
+
+template <Kind... kFieldKinds>
+class FixedClass {
+ public:
+  static constexpr std::array<Kind, sizeof...(kFieldKinds)> kKinds{kFieldKinds...};
+  static constexpr std::size_t kSizeWords = words_for(place_fields(kKinds, sizeof(Header)).end_bytes);
+
+  static constexpr Field field(std::size_t index) { return kFields[index]; }
+
+  // Valid for as long as the class is. Checked builds assert that it has these fields.
+  explicit FixedClass(const Class& type) : prototype_(type.prototype()) {
+    JMEM_DCHECK(
+        !type.is_array() && type.field_count() == kFields.size() && std::ranges::equal(type.declared_fields(), kFields),
+        "{} does not have the fields of this FixedClass", type.name());
+  }
+
+  const Header& prototype() const { return prototype_; }
+
+ private:
+  static constexpr auto kFields = [] {
+    std::array<Field, kKinds.size()> fields{};
+    const FieldPlacement placement = place_fields(kKinds, sizeof(Header));
+    std::ranges::copy(placement.fields, fields.begin());
+    return fields;
+  }();
+
+  Header prototype_;
+};
+
+}  // namespace jmem
