@@ -4,8 +4,8 @@ import java.util.Arrays;
 /**
  * The workloads on which the native runtime is compared with a JVM.
  *
- * Usage: java -Xms256m -Xmx256m -XX:MaxDirectMemorySize=64m Yardstick WORKLOAD [SCALE]
- * Prints "workload milliseconds checksum": the median of five rounds after two warm-up rounds.
+ * Usage: java -Xms256m -Xmx256m -XX:MaxDirectMemorySize=64m Yardstick WORKLOAD [SCALE [WARM_UP ROUNDS]]
+ * Prints "workload milliseconds checksum": the median of ROUNDS (5) rounds after WARM_UP (2) others.
  * A port does the same work when it prints the same checksum.
  */
 public final class Yardstick {
@@ -192,7 +192,9 @@ public final class Yardstick {
 
   public static void main(String[] args) throws InterruptedException {
     double scale = args.length > 1 ? Double.parseDouble(args[1]) : 1;
-    long[] nanos = new long[7];
+    int warmUp = args.length > 3 ? Integer.parseInt(args[2]) : 2;
+    int rounds = args.length > 3 ? Integer.parseInt(args[3]) : 5;
+    long[] nanos = new long[warmUp + rounds];
     long checksum = 0;
     for (int round = 0; round < nanos.length; round++) {
       measuredNanos = 0;
@@ -200,7 +202,8 @@ public final class Yardstick {
       checksum = run(args[0], scale);
       nanos[round] = measuredNanos > 0 ? measuredNanos : System.nanoTime() - start;
     }
-    Arrays.sort(nanos, 2, nanos.length);
-    System.out.println(args[0] + " " + nanos[4] / 1_000_000 + " " + checksum);
+    Arrays.sort(nanos, warmUp, nanos.length);
+    double median = (nanos[warmUp + (rounds - 1) / 2] + nanos[warmUp + rounds / 2]) / 2.0;
+    System.out.println(args[0] + " " + median / 1e6 + " " + checksum);
   }
 }
