@@ -1,9 +1,12 @@
 #include "properties/runner/reduction.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <set>
 
+#include "model/contract/operations/control.hpp"
 #include "model/contract/operations/objects.hpp"
+#include "model/contract/text/trace_text.hpp"
 #include "model/oracle/oracle.hpp"
 #include "properties/shrinking/shrinkable_trace.hpp"
 #include "properties/shrinking/simplifications.hpp"
@@ -17,6 +20,14 @@ using Accepts = std::function<bool(const Violation&)>;
 
 // Beyond this length a trace may well hold a second, unrelated fault.
 constexpr std::size_t most_steps_for_new_blame = 64;
+
+// One of this length can be read as it is, so a quick target spends only a part of its budget on polishing it.
+constexpr std::size_t readable_steps = 20;
+constexpr int polishing_fraction = 16;
+
+// How often a trace is run again to see how well it repeats: the greater number while the time lasts.
+constexpr int least_reruns = 3;
+constexpr int most_reruns = 5;
 
 // Cuts the trace after the step, or after the outermost body that holds it.
 Trace up_to(const Trace& trace, std::size_t step) {
@@ -48,6 +59,25 @@ Trace watched(const Trace& trace) {
   return result;
 }
 
+// Gives nothing if that would pass a limit of traces, which the reader knows.
+std::optional<Trace> repeated(Trace trace, std::int64_t times) {
+  Operation loop = Operation::of(op::Repeat{{times}});
+  loop.body_size = static_cast<std::uint32_t>(trace.operations.size());
+  trace.operations.insert(trace.operations.begin(), loop);
+  try {
+    return parse_trace(format_trace(trace), "a counterexample");
+  } catch (const TraceError&) {
+    return std::nullopt;
+  }
+}
+
+// One failure fewer may be chance, unless the other always failed.
+bool repeats_as_well(const Counterexample& example, const Counterexample& other) {
+  const int allowance = other.failed_reruns == other.reruns ? 0 : 1;
+  return example.failed_reruns > 0 &&
+         example.failed_reruns * other.reruns >= (other.failed_reruns - allowance) * example.reruns;
+}
+
 // Calls nothing if the target refuses the trace's settings, as it may once they are simplified.
 void judge_on(const Target& target, const Trace& trace,
               const std::function<void(const Judgement&, const Execution&)>& receive) {
@@ -65,26 +95,29 @@ void judge_on(const Target& target, const Trace& trace,
 class Reduction {
  public:
   Reduction(const Target& target, Counterexample& best, std::chrono::milliseconds budget)
-      : target_(target), best_(best), deadline_(Clock::now() + budget) {}
+      : target_(target), best_(best), budget_(budget) {}
 
   void run() {
     const Accepts is_same = same_signature();
     const Trace cut = up_to(best_.trace, best_.violation.step);
-    impatient_ = target_.impatient(patience_for(cut));
-    if (adopt(*impatient_, cut, is_same)) {
-      const Counterexample as_seen = best_;
-      minimise(is_same);
-      if (best_.violation.ends_case && best_.trace.operations.size() <= most_steps_for_new_blame) {
-        find_first_cause();
-      }
+    impatient_ = target_.impatient(hangs() ? patience_for_hang(cut) : std::chrono::seconds(20));
+    const auto fails_again = [&] { return adopt(*impatient_, cut, is_same); };
+    if (!fails_again() && (hangs() || !fails_again())) {
       rerun();
-      if (best_.failed_reruns > 0) {
-        return;
-      }
-      // Shrinking followed a fluke, such as a pause that it took for the hang.
-      best_ = as_seen;
+      return;
+    }
+    if (!hangs()) {
+      impatient_ = target_.impatient(patience_after(run_time_));
+    }
+    remember();
+    minimise(is_same);
+    if (best_.violation.ends_case && best_.trace.operations.size() <= most_steps_for_new_blame) {
+      find_first_cause();
     }
     rerun();
+    if (best_.failed_reruns < best_.reruns) {
+      restore_repeatability();
+    }
   }
 
  private:
@@ -92,16 +125,28 @@ class Reduction {
     return [signature = best_.violation.signature()](const Violation& seen) { return seen.signature() == signature; };
   }
 
+  bool hangs() const { return best_.violation.verdict == Verdict::timeout; }
+  bool is_quick() const { return target_.description().traits.cases_per_configuration == 1; }
+  Clock::duration spent() const { return Clock::now() - start_; }
+
+  // What is left of the budget, beside the time that the reruns will take.
+  std::chrono::milliseconds time_to_shrink() const {
+    const bool is_polishing = is_quick() && !hangs() && best_.trace.operations.size() <= readable_steps;
+    return std::chrono::duration_cast<std::chrono::milliseconds>(budget_ / (is_polishing ? polishing_fraction : 1) -
+                                                                 spent() - least_reruns * run_time_);
+  }
+
   // Candidates of a trace that damages the heap often hang, and each would cost the whole deadline. They get a few
   // times what the trace takes, with the dying that ends a crash but without a step that hangs.
-  std::chrono::milliseconds patience_for(const Trace& trace) const {
-    using namespace std::chrono_literals;
-    const bool hangs = best_.violation.verdict == Verdict::timeout;
-    const Trace timed =
-        shrinking::filter_operations(trace, [&](std::size_t at) { return !hangs || at != best_.violation.step; });
+  static std::chrono::milliseconds patience_after(Clock::duration run_time) {
+    return std::chrono::ceil<std::chrono::milliseconds>(std::chrono::milliseconds(50) + 4 * run_time);
+  }
+
+  std::chrono::milliseconds patience_for_hang(const Trace& trace) const {
+    const Trace timed = shrinking::filter_operations(trace, [&](std::size_t at) { return at != best_.violation.step; });
     const Clock::time_point before = Clock::now();
-    judge_on(*target_.impatient(hangs ? 1s : 20s), timed, [](const Judgement&, const Execution&) {});
-    return std::chrono::ceil<std::chrono::milliseconds>(50ms + 4 * (Clock::now() - before));
+    judge_on(*target_.impatient(std::chrono::seconds(1)), timed, [](const Judgement&, const Execution&) {});
+    return patience_after(Clock::now() - before);
   }
 
   // Damage to the heap often shows late and under another requirement, or as a crash. Looking at every object after
@@ -111,30 +156,93 @@ class Reduction {
       return violation.ends_case &&
              (violation.verdict == Verdict::fail || violation.verdict == best_.violation.verdict);
     };
-    if (Clock::now() < deadline_) {
+    if (spent() < budget_) {
       const Counterexample before = best_;
       if (adopt(*impatient_, watched(best_.trace), ends_case) && same_signature()(before.violation)) {
         best_ = before;
+      } else if (!same_signature()(before.violation)) {
+        // The work on the new trace has yet to be done.
+        start_ = Clock::now() - std::min<Clock::duration>(spent(), budget_ / polishing_fraction / 2);
       }
       minimise(ends_case);
     }
   }
 
   void minimise(const Accepts& accepts) {
-    const auto left = std::chrono::duration_cast<std::chrono::milliseconds>(deadline_ - Clock::now());
-    shrink(best_.trace, left, [&](const Trace& candidate) { return adopt(*impatient_, candidate, accepts); });
+    const auto still_fails = [&](const Trace& candidate) {
+      const bool fails = time_to_shrink().count() > 0 && adopt(*impatient_, candidate, accepts);
+      if (fails) {
+        remember();
+      }
+      return fails;
+    };
+    shrink(best_.trace, time_to_shrink(), still_fails,
+           target_.description().traits.hot_rounds > 1 ? shrinking::Amounts::kept : shrinking::Amounts::searched);
+  }
+
+  // Keeps the first trace, and a few from all along the way.
+  void remember() {
+    constexpr std::size_t most_milestones = 16;
+    if (milestones_.size() == most_milestones) {
+      std::erase_if(milestones_, [n = 0](const Counterexample&) mutable { return n++ % 2 == 1; });
+    }
+    milestones_.push_back(best_);
   }
 
   void rerun() {
-    const int runs = best_.violation.verdict == Verdict::timeout ? 1 : 3;
-    for (const Trace trace = best_.trace; best_.reruns < runs; ++best_.reruns) {
+    const Trace trace = best_.trace;
+    best_.reruns = best_.failed_reruns = 0;
+    const auto runs = [&] { return hangs() ? 1 : spent() + run_time_ < budget_ ? most_reruns : least_reruns; };
+    for (; best_.reruns < runs(); ++best_.reruns) {
       best_.failed_reruns += adopt(target_, trace, same_signature()) ? 1 : 0;
     }
+  }
+
+  Counterexample measured(Counterexample example) {
+    best_ = std::move(example);
+    rerun();
+    return best_;
+  }
+
+  // Shrinking takes any candidate that fails once, so it drifts to traces that barely do, or follows a fluke such as a
+  // pause that it took for the hang. A loop around the short trace may make up for that. Otherwise the answer is the
+  // shortest trace on the way that repeats about as well as the first.
+  void restore_repeatability() {
+    const Counterexample shortest = best_;
+    const Counterexample first = measured(milestones_.front());
+    if (repeats_as_well(shortest, first) || first.failed_reruns == 0) {
+      best_ = shortest.failed_reruns > 0 ? shortest : first;
+      return;
+    }
+    const auto has_time_for = [&](std::int64_t runs) { return spent() + runs * run_time_ < budget_ * 5 / 4; };
+    for (const std::int64_t times : {8, 64, 512}) {
+      Counterexample looped = shortest;
+      const std::optional<Trace> trace = repeated(shortest.trace, times);
+      if (trace && shortest.failed_reruns > 0 && is_quick() && has_time_for(times)) {
+        looped.trace = *trace;
+        if (repeats_as_well(measured(std::move(looped)), first)) {
+          return;
+        }
+      }
+    }
+    Counterexample chosen = first;
+    for (std::size_t good = 0, bad = milestones_.size() - 1;
+         !hangs() && good + 1 < bad && has_time_for(least_reruns);) {
+      const std::size_t middle = (good + bad) / 2;
+      if (repeats_as_well(measured(milestones_[middle]), first)) {
+        chosen = best_;
+        good = middle;
+      } else {
+        bad = middle;
+      }
+    }
+    best_ = std::move(chosen);
   }
 
   // Runs the trace, and makes it the best so far if it shows an acceptable violation.
   bool adopt(const Target& target, const Trace& trace, const Accepts& accepts) {
     bool adopted = false;
+    const Clock::time_point before = Clock::now();
     judge_on(target, trace, [&](const Judgement& judgement, const Execution& execution) {
       if (const auto found = std::ranges::find_if(judgement.violations, accepts); found != judgement.violations.end()) {
         best_.violation = *found;
@@ -144,13 +252,21 @@ class Reduction {
         adopted = true;
       }
     });
+    if (adopted) {
+      run_time_ = Clock::now() - before;
+    }
     return adopted;
   }
 
   const Target& target_;
   std::unique_ptr<Target> impatient_;
   Counterexample& best_;
-  Clock::time_point deadline_;
+  std::chrono::milliseconds budget_;
+  Clock::time_point start_ = Clock::now();
+  // Of the last run that failed.
+  Clock::duration run_time_{};
+  // Traces that failed, from the first to the shortest.
+  std::vector<Counterexample> milestones_;
 };
 
 }  // namespace

@@ -26,6 +26,7 @@ struct Counterexample {
 Counterexample unreduced(Sighting sighting);
 
 // The violation may come out as one of another requirement, where the one seen was only a consequence of it.
+// The result repeats about as well as the case did, which may take up to a quarter more than the budget.
 // A case that does not fail again stays as it is. An interruption ends the work early and loses nothing.
 Counterexample reduce(const Target& target, Sighting sighting, std::chrono::milliseconds budget);
 

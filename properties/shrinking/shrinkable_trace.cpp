@@ -4,8 +4,6 @@
 #include <rapidcheck/shrinkable/Create.h>
 #include <rapidcheck/shrinkable/Operations.h>
 
-#include "properties/shrinking/simplifications.hpp"
-
 namespace jmemcheck {
 namespace {
 
@@ -20,11 +18,11 @@ class Shrinks {
     std::size_t number = 0;
   };
 
-  Shrinks(Trace trace, Position start, Clock::time_point deadline)
-      : trace_(std::move(trace)), start_(start), next_(start), deadline_(deadline) {}
+  Shrinks(Trace trace, Position start, Clock::time_point deadline, shrinking::Amounts amounts)
+      : trace_(std::move(trace)), start_(start), next_(start), amounts_(amounts), deadline_(deadline) {}
 
   rc::Maybe<rc::Shrinkable<Trace>> operator()() {
-    const auto& all = shrinking::simplifications();
+    const auto& all = shrinking::simplifications(amounts_);
     while (Clock::now() < deadline_ && (families_left_ > 0 || next_.number < start_.number)) {
       const shrinking::Simplification& family = all[next_.simplification];
       if (next_.number >= family.count(trace_)) {
@@ -37,8 +35,8 @@ class Shrinks {
       const Position position = next_;
       if (auto candidate = family.make(trace_, next_.number++)) {
         return rc::shrinkable::shrink([simpler = std::move(*candidate)] { return simpler; },
-                                      [position, deadline = deadline_](Trace simpler) {
-                                        return rc::makeSeq<Shrinks>(std::move(simpler), position, deadline);
+                                      [position, deadline = deadline_, amounts = amounts_](Trace simpler) {
+                                        return rc::makeSeq<Shrinks>(std::move(simpler), position, deadline, amounts);
                                       });
       }
     }
@@ -50,22 +48,24 @@ class Shrinks {
   Trace trace_;
   Position start_;
   Position next_;
-  std::size_t families_left_ = shrinking::simplifications().size();
+  shrinking::Amounts amounts_;
+  std::size_t families_left_ = shrinking::simplifications(amounts_).size();
   Clock::time_point deadline_;
 };
 
 }  // namespace
 
-rc::Shrinkable<Trace> shrinkable_trace(Trace trace, std::chrono::milliseconds budget) {
+rc::Shrinkable<Trace> shrinkable_trace(Trace trace, std::chrono::milliseconds budget, shrinking::Amounts amounts) {
   return rc::shrinkable::shrink([whole = std::move(trace)] { return whole; },
-                                [budget](Trace whole) {
+                                [budget, amounts](Trace whole) {
                                   return rc::makeSeq<Shrinks>(std::move(whole), Shrinks::Position{},
-                                                              Clock::now() + budget);
+                                                              Clock::now() + budget, amounts);
                                 });
 }
 
-Trace shrink(Trace trace, std::chrono::milliseconds budget, const std::function<bool(const Trace&)>& still_fails) {
-  return rc::shrinkable::findLocalMin(shrinkable_trace(std::move(trace), budget), still_fails).first;
+Trace shrink(Trace trace, std::chrono::milliseconds budget, const std::function<bool(const Trace&)>& still_fails,
+             shrinking::Amounts amounts) {
+  return rc::shrinkable::findLocalMin(shrinkable_trace(std::move(trace), budget, amounts), still_fails).first;
 }
 
 }  // namespace jmemcheck

@@ -74,12 +74,17 @@ Candidate replace_by_collection(const Trace& trace, std::size_t number) {
 constexpr std::size_t simpler_values = 4;
 
 // A value nearer to zero, or the operand itself.
-std::int64_t simpler_operand(const OperandInfo& info, std::int64_t operand, std::size_t choice) {
+std::int64_t simpler_operand(const OperandInfo& info, std::int64_t operand, std::size_t choice, Amounts amounts) {
   if (info.kind == OperandKind::value) {
     return choice == 0 && operand != 0 ? 1 : operand;
   }
   const bool is_number = info.kind == OperandKind::number || info.kind == OperandKind::optional_number;
   if (!is_number || operand == OptionalLength::absent) {
+    return operand;
+  }
+  // A length may be negative, and is no amount: where it overflows is the same in every run.
+  constexpr std::int64_t least_amount = 64;
+  if (amounts == Amounts::kept && choice >= 2 && info.min >= 0 && operand > least_amount) {
     return operand;
   }
   const std::int64_t sign = operand < 0 ? -1 : 1;
@@ -90,7 +95,7 @@ std::int64_t simpler_operand(const OperandInfo& info, std::int64_t operand, std:
   return !tried && std::abs(simpler) < std::abs(operand) ? simpler : operand;
 }
 
-Candidate simplify_operand(const Trace& trace, std::size_t number) {
+Candidate simplify_operand(const Trace& trace, std::size_t number, Amounts amounts) {
   // From the end again: an index must shrink before the length that it lies in can.
   const std::size_t position = operation_count(trace) - 1 - number / (max_operands * simpler_values);
   const std::size_t index = number / simpler_values % max_operands;
@@ -99,7 +104,7 @@ Candidate simplify_operand(const Trace& trace, std::size_t number) {
     return std::nullopt;
   }
   const std::int64_t simpler =
-      simpler_operand(operation.info().operands[index], operation.operands[index], number % simpler_values);
+      simpler_operand(operation.info().operands[index], operation.operands[index], number % simpler_values, amounts);
   if (simpler == operation.operands[index]) {
     return std::nullopt;
   }
@@ -131,6 +136,32 @@ Candidate number_slots_in_order(const Trace& trace, std::size_t /*number*/) {
   return if_different(std::move(candidate), trace);
 }
 
+std::vector<Simplification> list_simplifications(Amounts amounts) {
+  constexpr std::size_t most_operations_for_pairs = 24;
+  const auto per_operation = [](std::size_t each) {
+    return [each](const Trace& trace) { return operation_count(trace) * each; };
+  };
+  std::vector<Simplification> list;
+  for (std::size_t size = std::bit_floor<std::size_t>(Trace::max_steps); size > 0; size /= 2) {
+    list.push_back(delete_chunks(size));
+  }
+  list.push_back({per_operation(2), replace_by_collection});
+  list.push_back({per_operation(1), bypass});
+  list.push_back({[](const Trace&) { return setting_count; }, reset_setting});
+  list.push_back({per_operation(max_operands * simpler_values), [amounts](const Trace& trace, std::size_t number) {
+                    return simplify_operand(trace, number, amounts);
+                  }});
+  std::ranges::move(declaration_simplifications(), std::back_inserter(list));
+  std::ranges::move(script_simplifications(), std::back_inserter(list));
+  list.push_back({[](const Trace&) { return 1; }, number_slots_in_order});
+  list.push_back({[](const Trace& trace) {
+                    const std::size_t length = operation_count(trace);
+                    return length <= most_operations_for_pairs ? length * length : 0;
+                  },
+                  delete_pair});
+  return list;
+}
+
 }  // namespace
 
 Trace filter_operations(const Trace& trace, const std::function<bool(std::size_t)>& keep) {
@@ -150,31 +181,9 @@ Trace filter_operations(const Trace& trace, const std::function<bool(std::size_t
   return filtered;
 }
 
-const std::vector<Simplification>& simplifications() {
-  static const std::vector<Simplification> all = [] {
-    constexpr std::size_t most_operations_for_pairs = 24;
-    const auto per_operation = [](std::size_t each) {
-      return [each](const Trace& trace) { return operation_count(trace) * each; };
-    };
-    std::vector<Simplification> list;
-    for (std::size_t size = std::bit_floor<std::size_t>(Trace::max_steps); size > 0; size /= 2) {
-      list.push_back(delete_chunks(size));
-    }
-    list.push_back({per_operation(2), replace_by_collection});
-    list.push_back({per_operation(1), bypass});
-    list.push_back({[](const Trace&) { return setting_count; }, reset_setting});
-    list.push_back({per_operation(max_operands * simpler_values), simplify_operand});
-    std::ranges::move(declaration_simplifications(), std::back_inserter(list));
-    std::ranges::move(script_simplifications(), std::back_inserter(list));
-    list.push_back({[](const Trace&) { return 1; }, number_slots_in_order});
-    list.push_back({[](const Trace& trace) {
-                      const std::size_t length = operation_count(trace);
-                      return length <= most_operations_for_pairs ? length * length : 0;
-                    },
-                    delete_pair});
-    return list;
-  }();
-  return all;
+const std::vector<Simplification>& simplifications(Amounts amounts) {
+  static const std::array all{list_simplifications(Amounts::searched), list_simplifications(Amounts::kept)};
+  return all.at(static_cast<std::size_t>(amounts));
 }
 
 }  // namespace jmemcheck::shrinking

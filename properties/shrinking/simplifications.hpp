@@ -15,8 +15,16 @@ struct Simplification {
   std::function<std::optional<Trace>(const Trace&, std::size_t number)> make;
 };
 
+// What becomes of a large count or size that can be neither 0 nor 1.
+enum class Amounts : std::uint8_t {
+  // It goes down to the least that still fails.
+  searched,
+  // It stays. Where a compiler's or a collector's timing decides, the least that failed once seldom fails again.
+  kept,
+};
+
 // The boldest first.
-const std::vector<Simplification>& simplifications();
+const std::vector<Simplification>& simplifications(Amounts amounts);
 
 // Keeps the operations for which `keep(position)` holds. The body of one that goes takes its place.
 Trace filter_operations(const Trace& trace, const std::function<bool(std::size_t)>& keep);

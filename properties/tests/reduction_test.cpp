@@ -1,0 +1,94 @@
+#include "properties/runner/reduction.hpp"
+
+#include <gmock/gmock.h>
+
+#include "model/contract/operations/control.hpp"
+#include "model/contract/text/trace_text.hpp"
+#include "properties/generators/dice.hpp"
+#include "properties/shrinking/shrinkable_trace.hpp"
+
+namespace jmemcheck {
+namespace {
+
+// Crashes in the first step of a trace, with a chance that depends on the trace. Otherwise it is too slow to be judged.
+class FlakyTarget final : public Target {
+ public:
+  using Percent = std::int64_t (*)(const Trace&);
+
+  FlakyTarget(TargetTraits traits, Percent percent, std::shared_ptr<generators::Dice> dice)
+      : description_{.traits = traits}, percent_(percent), dice_(std::move(dice)) {}
+
+  const TargetDescription& description() const override { return description_; }
+
+  void execute(std::span<const Trace> traces, const Receiver& receive) const override {
+    std::vector<Word> records;
+    const bool crashes = dice_->below(100) < percent_(traces.front());
+    receive(0, {records, crashes ? Ending::crashed : Ending::too_slow});
+  }
+
+  std::unique_ptr<Target> impatient(std::chrono::milliseconds /*silence*/) const override {
+    return std::make_unique<FlakyTarget>(*this);
+  }
+
+ private:
+  TargetDescription description_;
+  Percent percent_;
+  std::shared_ptr<generators::Dice> dice_;
+};
+
+// The mean chance of failing of what 40 reductions give. The steps lie in a loop, so that none is cut off at once.
+std::int64_t percent_after_reducing(const std::string& steps, TargetTraits traits, FlakyTarget::Percent percent,
+                                    std::size_t most_steps) {
+  constexpr std::int64_t reductions = 40;
+  const Trace trace = parse_trace("jmemcheck-trace 1\nrepeat 1 {\n" + steps + "}\n", "a test");
+  std::int64_t sum = 0;
+  for (std::int64_t seed = 0; seed < reductions; ++seed) {
+    const FlakyTarget target(traits, percent, std::make_shared<generators::Dice>(seed));
+    const Counterexample example =
+        reduce(target, {0, {.requirement = "HEAP-02", .symptom = "crash", .verdict = Verdict::crash}, trace},
+               default_shrink_budget);
+    EXPECT_LE(example.trace.operations.size(), most_steps);
+    sum += std::min<std::int64_t>(100, percent(example.trace));
+  }
+  return sum / reductions;
+}
+
+std::int64_t drops_in(const Trace& trace) {
+  return std::ranges::count_if(trace.operations, [](const Operation& each) { return each.is<op::Drop>(); });
+}
+
+std::string drops(int count) {
+  std::string steps;
+  for (int i = 0; i < count; ++i) {
+    steps += "drop s0\n";
+  }
+  return steps;
+}
+
+const TargetTraits with_compiler{.cases_per_configuration = 8, .hot_rounds = 1000};
+
+TEST(Reduction, LeavesAWarmUpAsLongAsItWas) {
+  const auto by_warmth = [](const Trace& trace) {
+    const auto loop = std::ranges::find_if(trace.operations, [](const Operation& each) {
+      return each.is<op::Repeat>() && each.body_size > 0 && each.operands[0] > 1;
+    });
+    return loop == trace.operations.end() ? 0 : loop->operands[0] / 100;
+  };
+  EXPECT_EQ(percent_after_reducing("repeat 10000 {\n" + drops(9) + "}\n", with_compiler, by_warmth, 2), 100);
+}
+
+TEST(Reduction, GoesBackToATraceThatRepeats) {
+  const auto by_length = [](const Trace& trace) { return std::min<std::int64_t>(100, 10 * drops_in(trace)); };
+  EXPECT_GE(percent_after_reducing(drops(64), with_compiler, by_length, 65), 85);
+}
+
+TEST(Reduction, PutsAShortRaceInALoop) {
+  const auto by_tries = [](const Trace& trace) {
+    const bool loops = !trace.operations.empty() && trace.operations[0].is<op::Repeat>();
+    return 45 * drops_in(trace) * (loops ? trace.operations[0].operands[0] : 1);
+  };
+  EXPECT_GE(percent_after_reducing(drops(64), {}, by_tries, 65), 90);
+}
+
+}  // namespace
+}  // namespace jmemcheck
