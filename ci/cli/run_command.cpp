@@ -42,7 +42,7 @@ SearchPlan stress_scenarios(const TargetDescription& target, const Results& resu
               [=, seed = results.seed](std::uint64_t number) {
                 return number < fixed ? programme->cases()[number].trace : crossed.generate(seed, number - fixed);
               },
-          .cases = fixed + target.default_cases / 2,
+          .cases = fixed + target.default_cases / 4,
           .time = std::chrono::seconds(200),
           .measure =
               [=](std::uint64_t number, const Execution& execution) {

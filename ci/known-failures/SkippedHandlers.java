@@ -1,7 +1,9 @@
 /** HEAP-15. Run with -Xmx16m. Exits 1 if an OutOfMemoryError leaves a try block without running its handlers. */
 public class SkippedHandlers {
+  /** Larger than the links of the ballast, so that it fits into no gap that they leave. */
   static final class Box {
     long value;
+    long a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p;
   }
 
   static Object sink;
@@ -44,7 +46,13 @@ public class SkippedHandlers {
       }
     }
     fill(65536);
-    fill(0);
+    fill(256);
+    // Finalisers, and a collector that gives up early, leave room after the first error.
+    for (Object[] before = null; before != ballast;) {
+      before = ballast;
+      Thread.sleep(10);
+      fill(0);
+    }
     finallies = 0;
     boolean thrown = false;
     try {

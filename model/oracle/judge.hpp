@@ -55,6 +55,8 @@ class Judge {
     tally_.operations += further_rounds_ == 0 ? 1 : 0;
   }
 
+  // The one on whose behalf the current observation was taken.
+  const Operation& operation() const { return *operation_; }
   const Observation& seen() const { return seen_; }
 
   Word take_value() {

@@ -83,6 +83,20 @@ TEST(MetadataRules, ReleasedRoomComesBack) {
   EXPECT_EQ(refill(80), "META-07 shrunken-capacity");
 }
 
+TEST(MetadataRules, ALoaderMayKeepTheRoomOfRefusedClassesButMustReuseIt) {
+  const auto runs_out_at_last = [](const std::string& statements) {
+    std::vector<Reply> replies(1001, thrown(Outcome::class_format));
+    replies.front() = ok(foreign_in());
+    replies.back() = {Outcome::out_of_memory, {}, "Metaspace"};
+    return judge_script("set max_metaspace 16m\nnew_loader s0 s0\n" + statements, replies, Ending::completed,
+                        with_metadata_in(Capability::metaspace_limit))
+        .signatures();
+  };
+  EXPECT_EQ(runs_out_at_last("repeat 1000 {\ndefine_damaged s0 0 2 0\n}"), "META-07 needless-exhaustion");
+  EXPECT_EQ(runs_out_at_last("repeat 500 {\ndefine_damaged s0 0 2 0\ndefine_damaged s0 0 8 0\n}"), "");
+  EXPECT_EQ(runs_out_at_last("repeat 999 {\ndefine_damaged s0 0 2 0\n}\nnew_loader s1 s1"), "");
+}
+
 TEST(MetadataRules, MetaspaceIsUnlimitedAndOutsideTheHeap) {
   for (const char* message : {"Metaspace", "Java heap space"}) {
     EXPECT_EQ(judge_script("fill_metadata 1100 8192 0 16", {refused_after(message, 900)}, Ending::completed,

@@ -30,7 +30,7 @@ Pressure draw_pressure(Settings& settings, const TargetTraits& traits, generator
     settings.set(setting, settings.get(setting).value_or(otherwise));
     return *settings.get(setting);
   };
-  switch (dice.below(6)) {
+  switch (dice.below(8)) {
     case 0:
       return {fill_heap(traits, heap, chunk), "release_ballast\n"};
     case 1:
@@ -47,8 +47,10 @@ Pressure draw_pressure(Settings& settings, const TargetTraits& traits, generator
       return {fmt::format("recurse {} 4 0 0 1 {} {{\n", settings.get(Setting::stack_size).value_or(mib) / 8,
                           dice.size_up_to(400)),
               "}\n"};
-    default:
-      return {fmt::format("with_company 2 {} 1000000 {{\n", dice.between(8, 200)), "}\n"};
+    default: {
+      const std::vector<std::string> all = companies(traits, dice);
+      return all.empty() ? Pressure{} : Pressure{all[dice.below(std::ssize(all))] + " {\n", "}\n"};
+    }
   }
 }
 
@@ -67,8 +69,11 @@ Trace CrossedPressure::generate(std::uint64_t seed, std::uint64_t case_number) c
   const Pressure pressure = draw_pressure(declared.settings, traits_, dice);
   const std::string header = format_trace(declared);
   // The operations run first under pressure, so that they fail half way, and then again, when they must work.
+  // Now and then all that happens many times in one process, so that what it leaves behind adds up.
+  const std::int64_t rounds = dice.one_in(16) ? dice.between(2, traits_.cases_per_configuration == 1 ? 16 : 4) : 1;
+  const std::string round = pressure.before + operations + pressure.after + operations;
   const std::string statements =
-      header.substr(header.find('\n')) + pressure.before + operations + pressure.after + operations;
+      header.substr(header.find('\n')) + (rounds == 1 ? round : fmt::format("repeat {} {{\n{}}}\n", rounds, round));
   try {
     return trace_for(traits_, statements).value_or(plain);
   } catch (const TraceError&) {

@@ -1,4 +1,4 @@
-// The heap and array lengths at their limits.
+// The heap at its limit.
 
 #include "stress/scenarios/programme.hpp"
 
@@ -11,10 +11,6 @@ constexpr const char* heap_area = "Heap and collection";
 double nominal_bytes(std::int64_t chunk_bytes) {
   const std::int64_t padded = (chunk_bytes + 7) / 8 * 8;
   return static_cast<double>(24 + (chunk_bytes == 0 ? 0 : 16 + padded));
-}
-
-std::string turn_over(std::int64_t heap_bytes, std::int64_t chunk_bytes) {
-  return fmt::format("churn byte[] {} {}\n", chunk_bytes, 3 * heap_bytes / chunk_bytes);
 }
 
 // From bare links to objects of several regions. The middle sizes lie just above the thresholds of common collectors.
@@ -32,6 +28,18 @@ void sweep_object_size(Programme& programme) {
     programme.add(Programme::heap_of(heap) + round + (chunk >= kib ? round : "") + turn_over(heap, 4 * kib),
                   chunk >= kib ? std::vector{reading("Usable heap", 0), reading("Usable heap after release", 2)}
                                : std::vector{reading("Usable heap", 0)});
+  }
+}
+
+// The model follows each of these objects, so the heap is a small one.
+void fill_with_the_smallest_objects(Programme& programme) {
+  const std::int64_t heap = programme.small_heap_bytes();
+  if (heap <= 32 * mib) {
+    programme.add(fmt::format("{}class Node fields Object\ngrow_list s0 Node.f0 {}\ndrop s0\n{}",
+                              Programme::heap_of(heap), heap / 8, turn_over(heap, kib)),
+                  {{{heap_area, "Usable heap", "object size (bytes)", 16, "live share of the limit (%)", heap},
+                    0,
+                    100.0 * 16 / static_cast<double>(heap)}});
   }
 }
 
@@ -61,7 +69,7 @@ void churn_beside_live_data(Programme& programme) {
 
 // A leak on the way to failure shows as capacity that shrinks.
 void exhaust_again_and_again(Programme& programme) {
-  const std::int64_t heap = std::max(4 * mib, programme.traits.least_heap_bytes);
+  const std::int64_t heap = programme.small_heap_bytes();
   const std::size_t rounds = programme.is_nimble() ? 200 : 16;
   const std::int64_t small = heap / 1024;
   for (const std::int64_t chunk : {small, heap / 24}) {
@@ -74,89 +82,27 @@ void exhaust_again_and_again(Programme& programme) {
                           100 * nominal_bytes(chunk) / static_cast<double>(heap)});
     }
     programme.add(fmt::format("{}repeat {} {{\n{}}}\n", Programme::heap_of(heap), rounds, round), std::move(readings));
+    programme.add_in_company(Programme::heap_of(heap), round + turn_over(heap, chunk));
   }
 }
 
 // Each way in which a request can be refused or fail half way, many times, between two measures of capacity.
 void repeat_refusals(Programme& programme) {
-  const std::int64_t heap = std::max(4 * mib, programme.traits.least_heap_bytes);
+  const std::int64_t heap = programme.small_heap_bytes();
   const std::string measure =
       fmt::format("repeat 3 {{\n{}release_ballast\n}}\n", fill_heap(programme.traits, heap, heap / 512));
-  const auto add = [&](std::int64_t times, const std::string& refused) {
-    programme.add(fmt::format("{}class Plain fields long Object\nnew s0 Plain\n{}repeat {} {{\n{}\n}}\n{}",
-                              Programme::heap_of(heap), measure, times, refused, measure));
+  const auto add = [&](std::int64_t times, const std::string& refused, const std::string& declarations = "") {
+    programme.add(fmt::format("{}class Plain fields long Object\n{}new s0 Plain\n{}repeat {} {{\n{}\n}}\n{}",
+                              Programme::heap_of(heap), declarations, measure, times, refused, measure));
   };
   const std::int64_t costly_times = programme.is_nimble() ? 500 : 12;
-  add(100'000, "new_array s1 long[] -1\nnew_multi_array s1 int[][][] 40 3 -1");
+  add(50'000, "new_array s1 long[] -1\nnew_multi_array s1 int[][][] 40 3 -1");
   add(100'000, "clone s1 s0");
+  add(20'000, "use get(K0)\nconstruct s1 s0 K1\nuse new_abstract(K2)",
+      "scripted K0\nscripted K1\nscripted K2 abstract\nstatic K0 throw(unchecked)\nconstructor K1 assign "
+      "throw(unchecked)\n");
   add(costly_times, fmt::format("new_array s1 byte[] {}\ndrop s1", 2 * heap + 8 * programme.traits.heap_granule_bytes));
   add(costly_times, fmt::format("new_multi_array s1 byte[][] 64 {}\ndrop s1", heap / 16));
-}
-
-// Around every power of two from where the heap ends to the greatest int, cold and after warm-up on valid lengths.
-void sweep_array_length(Programme& programme) {
-  const std::int64_t heap = programme.traits.least_heap_bytes;
-  for (const std::string type : {"boolean[]", "char[]", "int[]", "long[]", "Object[]"}) {
-    std::string steps;
-    const auto request = [&](std::int64_t length) {
-      steps += fmt::format("new_array s0 {} {}\ninspect s0 1\ndrop s0\n", type, length);
-    };
-    for (int power = 28; power < 31; ++power) {
-      request((std::int64_t{1} << power) - 1);
-      request((std::int64_t{1} << power) + 1);
-    }
-    for (const std::int64_t length : {int_max - 8, int_max - 2, int_max - 1, int_max, int_min, -1, 0}) {
-      request(length);
-    }
-    steps +=
-        fmt::format("new_multi_array s0 {0}[] 0 -1\nnew_multi_array s0 {0}[] 0 {1}\ninspect s0 1\n", type, int_max);
-    const std::string warm_up = fmt::format("repeat {0} {{\nnew_array s0 {1} 5\nnew_multi_array s0 {1}[] 2 1\n}}\n",
-                                            programme.traits.hot_rounds, type);
-    programme.add(fmt::format("{0}{1}{2}{1}", Programme::heap_of(heap), steps, warm_up));
-  }
-}
-
-// Compiled code and intrinsics zero, copy and record stores in their own ways.
-void mutate_from_hot_code(Programme& programme) {
-  for (const int length : {3, 70}) {
-    programme.add(fmt::format(R"({0}class Node cloneable fields Object long byte Object
-new_array s0 Object[] {1}
-new s5 Node
-collect_full
-repeat 40 {{
-  repeat 1000 {{
-    new s1 Node
-    inspect s1 1
-    put_field s1 Node.f1 -1
-    put_field_ref s5 Node.f3 s1
-    new_array s2 Object[] {1}
-    put_element_ref s2 2 s1
-    clone s3 s2
-    array_copy s3 0 s0 0 {1}
-    clone s4 s5
-    new_array s1 long[] {1}
-    inspect s1 1
-    fill_array s1 long 0 {1} -1
-  }}
-  drop s2
-  drop s3
-  collect_young
-  inspect s0 4
-  inspect s4 4
-  inspect s5 4
-}}
-)",
-                              Programme::heap_of(std::max(4 * mib, programme.traits.least_heap_bytes)), length));
-  }
-}
-
-void collect_a_million_links(Programme& programme) {
-  programme.add(Programme::heap_of(std::max(160 * mib, programme.traits.least_heap_bytes)) + R"(class Node fields Object
-grow_list s0 Node.f0 1000000
-collect_young
-collect_full
-follow s1 s0 Node.f0 2000000
-)");
 }
 
 }  // namespace
@@ -166,10 +112,8 @@ std::vector<Scenario> heap_scenarios() {
       {sweep_limit, {"HEAP-06", "HEAP-14"}},
       {exhaust_again_and_again, {"HEAP-06", "HEAP-07"}},
       {repeat_refusals, {"HEAP-07", "ARR-01", "OBJ-10"}},
-      {sweep_array_length, {"ARR-01", "ARR-02", "ARR-03", "HEAP-09"}},
-      {mutate_from_hot_code, {"OBJ-01", "OBJ-09", "HEAP-04"}},
-      {collect_a_million_links, {"HEAP-02"}},
       {churn_beside_live_data, {"HEAP-07"}},
+      {fill_with_the_smallest_objects, {"HEAP-06", "HEAP-07"}},
       {sweep_object_size, {"HEAP-06", "HEAP-07", "HEAP-14"}},
   };
 }

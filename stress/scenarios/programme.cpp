@@ -9,6 +9,10 @@ std::vector<Scenario> stack_scenarios();
 std::vector<Scenario> off_heap_scenarios();
 std::vector<Scenario> reference_scenarios();
 std::vector<Scenario> heap_scenarios();
+std::vector<Scenario> array_scenarios();
+std::vector<Scenario> collector_scenarios();
+std::vector<Scenario> initialisation_scenarios();
+std::vector<Scenario> tour_scenarios();
 
 std::vector<Boundary> StressCase::read(const Execution& execution) const {
   std::vector<Observation> observations;
@@ -21,20 +25,33 @@ std::vector<Boundary> StressCase::read(const Execution& execution) const {
   }
   std::vector<Boundary> points;
   for (const Reading& reading : readings) {
-    if (reading.record < observations.size() && !observations[reading.record].values.empty()) {
-      const Observation& seen = observations[reading.record];
-      Boundary& point = points.emplace_back(reading.point);
-      point.y = static_cast<double>(seen.values.front()) * reading.scale;
-      point.error = seen.outcome == Outcome::ok ? point.error : name_of(seen.outcome);
-      point.message = seen.text;
+    if (reading.record >= observations.size()) {
+      continue;
     }
+    const Observation& seen = observations[reading.record];
+    const std::size_t values_needed = reading.source == Reading::recursion ? 2
+                                      : reading.source == Reading::count   ? 1
+                                                                           : 0;
+    if (seen.values.size() < values_needed) {
+      continue;
+    }
+    const Outcome ending =
+        reading.source == Reading::recursion
+            ? static_cast<Outcome>(std::min(seen.values[1], static_cast<Word>(Outcome::other_throwable)))
+            : seen.outcome;
+    const Word amount = reading.source == Reading::request ? Word{ending == Outcome::ok} : seen.values.front();
+    Boundary& point = points.emplace_back(reading.point);
+    point.y = static_cast<double>(amount) * reading.scale;
+    point.error = ending == Outcome::ok ? "" : name_of(ending);
+    point.message = seen.text;
   }
   return points;
 }
 
 Programme::Programme(const TargetTraits& target, std::span<const Requirement> selection, std::uint64_t seed)
     : traits(target), dice(seed) {
-  for (const auto& area : {stack_scenarios(), off_heap_scenarios(), reference_scenarios(), heap_scenarios()}) {
+  for (const auto& area : {stack_scenarios(), off_heap_scenarios(), reference_scenarios(), array_scenarios(),
+                           collector_scenarios(), initialisation_scenarios(), tour_scenarios(), heap_scenarios()}) {
     for (const Scenario& scenario : area) {
       const bool serves = std::ranges::find_first_of(scenario.serves, selection) != scenario.serves.end();
       if (serves && traits.capabilities.has(scenario.needs)) {
@@ -51,7 +68,13 @@ void Programme::add(const std::string& statements, std::vector<Reading> readings
 }
 
 void Programme::add_in_company(const std::string& declarations, const std::string& steps) {
-  add(fmt::format("{}with_company 2 {} 1000000 {{\n{}}}\n", declarations, dice.between(8, 200), steps));
+  std::string statements = declarations;
+  for (const std::string& company : companies(traits, dice)) {
+    statements += fmt::format("{} {{\n{}}}\n", company, steps);
+  }
+  if (statements != declarations) {
+    add(statements);
+  }
 }
 
 }  // namespace jmemcheck::stress

@@ -19,11 +19,21 @@ namespace jmemcheck::stress {
 
 // One point of a plot, read off one observation of a case.
 struct Reading {
+  enum Source : std::uint8_t {
+    // The first value, times `scale`, is the point's y, and the outcome its error.
+    count,
+    // The same, but the error is the second value.
+    recursion,
+    // y is `scale` if the outcome is `ok`, and else 0.
+    request,
+  };
+
   // Complete but for what the observation tells.
   Boundary point;
-  // The observation's position among all of the case. Its first value, times `scale`, is the point's y.
+  // The observation's position among all of the case.
   std::size_t record = 0;
   double scale = 1;
+  Source source = count;
 };
 
 struct StressCase {
@@ -45,7 +55,8 @@ class Programme {
   // operations or settings need.
   void add(const std::string& statements, std::vector<Reading> readings = {});
 
-  // Adds `steps` beside threads that allocate.
+  // Adds a case that takes `steps` once beside each kind of company. Each time the company is new, because its threads
+  // stop at the first OutOfMemoryError.
   void add_in_company(const std::string& declarations, const std::string& steps);
 
   // Whether the target is quick enough for many rounds: it need not start a new process to change its settings.
@@ -53,6 +64,9 @@ class Programme {
 
   // One size for all targets that take it, so that their lines in a plot compare.
   std::int64_t usual_heap_bytes() const { return std::max(64 * mib, traits.least_heap_bytes); }
+
+  // One that fills quickly.
+  std::int64_t small_heap_bytes() const { return std::max(4 * mib, traits.least_heap_bytes); }
 
   // Fixes the heap at that size.
   static std::string heap_of(std::int64_t bytes) {

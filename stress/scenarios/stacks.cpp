@@ -16,10 +16,11 @@ struct Recursion {
   std::int64_t distance = 0;
 };
 
-// Has two records. No frame takes less than eight bytes, so a stack without a limit ends the recursion too.
-std::string overflow(std::int64_t stack_bytes, const Recursion& how) {
-  return fmt::format("recurse {} {} {} {} {:d} {} {{\n}}\n", stack_bytes / 8, how.locals, how.native_trips, how.locking,
-                     how.compilable, how.distance);
+// Has two records beside those of the body. No frame takes less than eight bytes, so a stack without a limit ends the
+// recursion too.
+std::string overflow(std::int64_t stack_bytes, const Recursion& how, const std::string& body = "") {
+  return fmt::format("recurse {} {} {} {} {:d} {} {{\n{}}}\n", stack_bytes / 8, how.locals, how.native_trips,
+                     how.locking, how.compilable, how.distance, body);
 }
 
 std::string stack_of(const Programme& programme, std::int64_t stack_bytes) {
@@ -27,13 +28,14 @@ std::string stack_of(const Programme& programme, std::int64_t stack_bytes) {
 }
 
 Reading depth(const char* title, const char* x_name, std::int64_t x, std::int64_t stack_bytes, std::size_t record) {
-  return {{stack_area, title, x_name, static_cast<double>(x), "frames", stack_bytes, "StackOverflowError"}, record};
+  return {{stack_area, title, x_name, static_cast<double>(x), "frames", stack_bytes}, record, 1, Reading::recursion};
 }
 
 void sweep_stack_size(Programme& programme) {
   for (std::int64_t bytes = programme.traits.least_stack_bytes; bytes <= 8 * mib; bytes *= 2) {
     programme.add(stack_of(programme, bytes) + overflow(bytes, {}) + overflow(bytes, {}),
-                  {depth("Stack depth", "stack size (bytes)", bytes, bytes, 0)});
+                  {depth("Stack depth", "stack size (bytes)", bytes, bytes, 0),
+                   depth("Stack depth after an overflow", "stack size (bytes)", bytes, bytes, 2)});
     programme.add(stack_of(programme, bytes) + overflow(bytes, {.native_trips = int_max}),
                   {depth("Stack depth through native frames", "stack size (bytes)", bytes, bytes, 0)});
   }
@@ -54,24 +56,55 @@ void sweep_frame_size(Programme& programme) {
 void overflow_again_and_again(Programme& programme) {
   const std::int64_t bytes = 2 * programme.traits.least_stack_bytes;
   for (int locking = 0; locking <= 2; ++locking) {
-    std::string steps = overflow(bytes, {});
+    std::string round;
     for (const std::int64_t distance : {0, 1, 50}) {
-      const Recursion hot{programme.dice.size_up_to(40), programme.dice.size_up_to(4), locking, true, distance};
-      steps += fmt::format("repeat {} {{\n{}}}\n", programme.is_nimble() ? 300 : 30, overflow(bytes, hot));
+      round += overflow(bytes, {programme.dice.size_up_to(40), programme.dice.size_up_to(4), locking, true, distance});
     }
-    steps += overflow(bytes, {});
-    programme.add(stack_of(programme, bytes) + steps);
-    programme.add_in_company(stack_of(programme, bytes), steps);
+    const std::int64_t rounds = programme.is_nimble() ? 200 : 24;
+    programme.add(
+        fmt::format("{0}{1}repeat {2} {{\n{3}}}\n{1}", stack_of(programme, bytes), overflow(bytes, {}), rounds, round));
+    programme.add_in_company(stack_of(programme, bytes), fmt::format("repeat {} {{\n{}}}\n", rounds / 4, round));
+  }
+}
+
+// Afterwards another thread must be able to enter the monitor.
+void use_monitors_near_the_end(Programme& programme) {
+  const std::int64_t bytes = programme.traits.least_stack_bytes;
+  std::string steps;
+  for (const bool compilable : {false, true}) {
+    for (std::int64_t distance = 0; distance < 1000; distance += 1 + distance / 2) {
+      steps +=
+          overflow(bytes, {.locking = static_cast<int>(distance % 3), .compilable = compilable, .distance = distance},
+                   "synchronized s0 0 {\nwait s0\nnotify s0\n}\nnotify s0\n");
+    }
+  }
+  programme.add(fmt::format("{}new_array s0 int[] 1\n{}on_thread 0 {{\nsynchronized s0 1 {{\nnotify s0\n}}\n}}\n",
+                            stack_of(programme, bytes), steps));
+}
+
+// The stacks' common budget ends long before their own limit. What one has taken must come back for the next thread.
+void outgrow_the_budget_for_stacks(Programme& programme) {
+  // These stacks are touched, so the budget must be one that can be small.
+  if (programme.traits.capabilities.has(Capability::fixed_stacks) || programme.traits.stack_granule_bytes > mib) {
+    return;
+  }
+  for (const std::int64_t budget : {6 * mib, 12 * mib, 24 * mib}) {
+    const std::int64_t bytes = 8 * budget;
+    // The second recursion leaves the native stack no room to grow in.
+    const std::string round =
+        overflow(bytes, {}) + overflow(bytes, {.distance = 100}, overflow(bytes, {.native_trips = int_max}));
+    programme.add(
+        fmt::format("{0}set max_thread_stacks {1}\n{2}repeat 2 {{\non_thread 0 {{\n{2}}}\n}}\n",
+                    stack_of(programme, bytes), budget, round),
+        {depth("Depth of a growable stack", "room for stacks (bytes)", budget, budget, 0),
+         depth("Depth of a growable stack, on a later thread", "room for stacks (bytes)", budget, budget, 7)});
   }
 }
 
 // Each kind of removable allocation is warmed up, and then becomes real in a heap with no room at all.
 void exhaust_under_hot_handlers(Programme& programme) {
   const std::int64_t heap = programme.traits.least_heap_bytes;
-  std::string fill;
-  for (const std::int64_t chunk : {heap / 256, 256L, 0L}) {
-    fill += fill_heap(programme.traits, heap, chunk);
-  }
+  const std::string fill = fill_heap_to_the_brim(programme.traits, heap);
   const std::int64_t rounds = 8 * programme.traits.hot_rounds;
   for (const std::string start : {"escape s0 Small 0 0 {} 1", "escape s0 Small 0 1 {} 2", "escape s0 long[] 4 0 {} 3",
                                   "discard_array int[] 100000 {}"}) {
@@ -100,6 +133,8 @@ std::vector<Scenario> stack_scenarios() {
       {sweep_stack_size, {"STK-04", "STK-12", "NAT-01"}, {Capability::stack_limit}},
       {sweep_frame_size, {"STK-04", "STK-12"}, {Capability::stack_limit}},
       {overflow_again_and_again, {"STK-04", "STK-05", "STK-12"}, {Capability::stack_limit}},
+      {use_monitors_near_the_end, {"STK-05"}, {Capability::stack_limit}},
+      {outgrow_the_budget_for_stacks, {"STK-06", "NAT-02"}, {Capability::stack_limit}},
       {exhaust_under_hot_handlers, {"HEAP-13", "HEAP-15"}},
       {sweep_thread_count, {"STK-06", "STK-11", "NAT-02"}, {Capability::thread_limit}},
   };

@@ -4,8 +4,10 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "model/contract/trace.hpp"
+#include "properties/generators/dice.hpp"
 
 namespace jmemcheck::stress {
 
@@ -13,6 +15,21 @@ std::string fill_heap(const TargetTraits& traits, std::int64_t heap_bytes, std::
 
 // With classes of 512 constants.
 std::string fill_metadata(const TargetTraits& traits, std::int64_t limit_bytes, std::int64_t per_loader);
+
+// Leaves no room for even the smallest object.
+std::string fill_heap_to_the_brim(const TargetTraits& traits, std::int64_t heap_bytes);
+
+// Garbage of three times the heap's size.
+std::string turn_over(std::int64_t heap_bytes, std::int64_t chunk_bytes);
+
+// An operation with its operands for each kind of company that the target can have. The body is to follow.
+std::vector<std::string> companies(const TargetTraits& traits, generators::Dice& dice);
+
+// Twice what the target needs for itself, and enough for hundreds of classes.
+std::int64_t least_metadata_limit(const TargetTraits& traits);
+
+// Sets metadata_setting().
+std::string limit_metadata(const TargetTraits& traits, std::int64_t limit_bytes);
 
 // The limit of metaspace or of the permanent generation, whichever the target has.
 Setting metadata_setting(const TargetTraits& traits);

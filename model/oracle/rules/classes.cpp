@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "model/oracle/rule_table.hpp"
 #include "model/oracle/rules/metadata.hpp"
 #include "model/oracle/state/reference_state.hpp"
@@ -40,6 +42,21 @@ bool ran_out(Judge& judge, const Metadata& request, ObjectId loader = ObjectId::
     area_of(judge.state()).spoil(loader);
   }
   return true;
+}
+
+// Judges an OutOfMemoryError in a definition, and keeps count of the definitions that the loader refuses.
+bool ran_out_defining(Judge& judge, ObjectId loader_id) {
+  MethodArea& area = area_of(judge.state());
+  Loader& loader = area.loader(loader_id);
+  const bool is_as_before = loader.refusals == 0 || loader.only_refused == &judge.operation();
+  const std::int64_t refusals = std::exchange(loader.refusals, is_as_before ? 0 : loader.refusals);
+  const bool has_run_out = ran_out(judge, area.of_loaded_class(), loader_id);
+  loader.refusals = refusals;
+  if (judge.seen().outcome != Outcome::ok) {
+    ++loader.refusals;
+    loader.only_refused = is_as_before ? &judge.operation() : nullptr;
+  }
+  return has_run_out;
 }
 
 [[noreturn]] void fail_outcome(Judge& judge, Requirement requirement, std::string why, Outcome expected) {
@@ -94,7 +111,7 @@ struct DefineClassRule : OnLoader<op::DefineClass> {
     const ObjectId loader = state.graph.id_in(op.loader);
     const std::int64_t name = op.class_name.value;
     const Outcome outcome = judge.seen().outcome;
-    if (ran_out(judge, area_of(state).of_loaded_class(), loader)) {
+    if (ran_out_defining(judge, loader)) {
       return false;
     }
     if (is_taken(op, state)) {
@@ -132,7 +149,7 @@ struct DefineDamagedRule : OnLoader<op::DefineDamaged> {
   static bool judge(const Op& op, Judge& judge) {
     const State& state = judge.state();
     const Outcome outcome = judge.seen().outcome;
-    if (ran_out(judge, area_of(state).of_loaded_class(), state.graph.id_in(op.loader)) ||
+    if (ran_out_defining(judge, state.graph.id_in(op.loader)) ||
         (outcome == Outcome::linkage && may_have_recorded(state, op.loader, op.class_name.value))) {
       return false;
     }

@@ -8,6 +8,7 @@
 #include "model/oracle/rule_table.hpp"
 #include "model/oracle/rules/allocation.hpp"
 #include "model/oracle/state/reference_state.hpp"
+#include "model/oracle/state/thread_area.hpp"
 
 namespace jmemcheck::model {
 namespace {
@@ -132,7 +133,10 @@ struct AbandonWeaklyRule {
                     fmt::format("{} of {}", early, count)});
     }
     const Word cleared = judge.take_value();
-    if (state.traits.capabilities.has(Capability::explicit_collection) && count > most_retained(count)) {
+    // A VM that cannot move an array while native code works on it may have to let the request pass.
+    const bool may_be_held_off = state.area<ThreadArea>().native_companies > 0;
+    if (state.traits.capabilities.has(Capability::explicit_collection) && !may_be_held_off &&
+        count > most_retained(count)) {
       judge.check("REF-08");
       if (cleared < static_cast<Word>(count - most_retained(count))) {
         judge.report({"REF-08", "not-cleared", "System.gc() left weak references to unreachable objects",

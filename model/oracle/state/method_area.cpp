@@ -148,7 +148,11 @@ Metadata MethodArea::live() const {
   state_.graph.for_each_reachable(roots, [&](const Object& object) {
     if (object.type == foreign_type) {
       const ObjectId id = state_.graph.id_of(object);
-      sum += loaders_.contains(id) ? of_loader() : classes_.contains(id) ? of_loaded_class() : Metadata{};
+      if (const Loader* const found = find_in(loaders_, id)) {
+        sum += of_loader() + of_loaded_class() * found->refusals;
+      } else if (classes_.contains(id)) {
+        sum += of_loaded_class();
+      }
     }
   });
   return sum;

@@ -41,6 +41,10 @@ struct Loader {
   std::array<ObjectId, op::class_name_count> defined{};
   std::array<ObjectId, op::class_name_count> known{};
   std::array<bool, op::class_name_count> has_recorded{};
+  // A loader may keep the room of the definitions that it refused, for its own later use. That room need only fit
+  // another of the same kind, so what counts is the number, and the operation if all came from one.
+  std::int64_t refusals = 0;
+  const Operation* only_refused = nullptr;
 };
 
 struct LoadedClass {

@@ -6,6 +6,7 @@
 #include "properties/runner/selection.hpp"
 #include "stress/scenarios/crossed_pressure.hpp"
 #include "stress/scenarios/programme.hpp"
+#include "stress/scenarios/tour.hpp"
 #include "sut/targets/registry/open_target.hpp"
 
 namespace jmemcheck::stress {
@@ -33,14 +34,44 @@ TEST(StressCase, ReadsThePointsThatTheCaseReached) {
   EXPECT_EQ(points[0].message, "m");
 }
 
+TEST(StressCase, ReadsHowARecursionAndARequestEnded) {
+  const StressCase stress_case{
+      {}, {{{}, 0, 1, Reading::recursion}, {{}, 1, 9, Reading::request}, {{}, 2, 9, Reading::request}}};
+  const std::vector<Word> stream{RecordHeader{.value_words = 2}.encode(), 70,
+                                 static_cast<Word>(Outcome::stack_overflow), RecordHeader{}.encode(),
+                                 RecordHeader{Outcome::out_of_memory}.encode()};
+  const auto point = [](double y, const char* error) {
+    return ::testing::AllOf(::testing::Field(&Boundary::y, y), ::testing::Field(&Boundary::error, error));
+  };
+  EXPECT_THAT(stress_case.read({stream}),
+              ::testing::ElementsAre(point(70, "StackOverflowError"), point(9, ""), point(0, "OutOfMemoryError")));
+}
+
+TEST(Tour, TakesEveryOperationThatIsNoPressureItself) {
+  const TargetTraits traits = open_target("native:free-list")->description().traits;
+  std::set<std::string_view> missing;
+  for (const OperationInfo& info : operation_table()) {
+    missing.insert(info.name);
+  }
+  const Trace trace = trace_for(traits, tour_declarations(traits) + tour(traits)).value_or(Trace{});
+  for (const Operation& operation : trace.operations) {
+    missing.erase(operation.info().name);
+  }
+  // The others fill an area, start another process, or load much into a VM that has no room for it.
+  EXPECT_THAT(missing, ::testing::UnorderedElementsAre("repeat", "fill_heap", "release_ballast", "fill_direct",
+                                                       "release_direct", "fill_metadata", "release_metadata",
+                                                       "heat_code", "exhaust_and_dump", "measure", "start_vm"));
+}
+
 TEST(CrossedPressure, StartsWithEachKindOfPressure) {
   const CrossedPressure crossed(open_target("native")->description().traits, select_requirements());
   std::set<std::string_view> first_operations;
-  for (std::uint64_t number = 0; number < 60; ++number) {
+  for (std::uint64_t number = 0; number < 120; ++number) {
     first_operations.insert(crossed.generate(1, number).operations.at(0).info().name);
   }
   EXPECT_THAT(first_operations,
-              ::testing::IsSupersetOf({"fill_heap", "fill_metadata", "fill_direct", "recurse", "with_company"}));
+              ::testing::IsSupersetOf({"fill_heap", "fill_metadata", "fill_direct", "recurse", "with_company",
+                                       "with_loading_company", "with_interning_company", "with_native_company"}));
 }
 
 }  // namespace

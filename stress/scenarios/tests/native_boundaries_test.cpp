@@ -1,0 +1,108 @@
+// Where the areas of the native runtime end, in each preset.
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "properties/runner/search.hpp"
+#include "properties/runner/selection.hpp"
+#include "stress/scenarios/programme.hpp"
+#include "sut/targets/registry/native_targets.hpp"
+
+namespace jmemcheck::stress {
+namespace {
+
+using Plot = std::map<double, Boundary>;
+
+// Runs the cases that give points to the plots whose titles start so. None of them may fail.
+std::map<std::string, Plot> plots_of(std::string_view preset, const std::vector<std::string_view>& titles) {
+  const auto target = open_native_target(preset, {});
+  std::vector<StressCase> cases = Programme(target->description().traits, select_requirements(), 1).cases();
+  std::erase_if(cases, [&](const StressCase& each) {
+    return each.readings.empty() || std::ranges::none_of(titles, [&](std::string_view title) {
+             return each.readings.front().point.scenario.starts_with(title);
+           });
+  });
+  const Findings findings = search(
+      *target,
+      {.make_case = [&](std::uint64_t number) { return cases[number].trace; },
+       .cases = cases.size(),
+       .measure = [&](std::uint64_t number, const Execution& execution) { return cases[number].read(execution); }},
+      [](const SearchProgress&) {});
+  EXPECT_THAT(findings.by_signature, ::testing::IsEmpty());
+  EXPECT_THAT(findings.abandoned, ::testing::IsEmpty());
+  std::map<std::string, Plot> plots;
+  for (const Boundary& point : findings.boundaries) {
+    plots[point.scenario][point.x] = point;
+  }
+  return plots;
+}
+
+void expect_again(const Plot& first, const Plot& second, std::string_view error) {
+  EXPECT_GE(first.size(), 3);
+  for (const auto& [limit, point] : first) {
+    EXPECT_EQ(point.error, error) << point.scenario << " at " << limit;
+    EXPECT_EQ(second.at(limit).y, point.y) << point.scenario << " at " << limit;
+  }
+}
+
+class Boundaries : public ::testing::TestWithParam<std::size_t> {};
+
+TEST_P(Boundaries, AreExact) {
+  auto plots = plots_of(native_presets()[GetParam()].name, {"Stack depth", "Classes of 512", "Direct memory"});
+
+  // Frames have one size, and as many fit as the limit has room for.
+  const Plot& stack = plots["Stack depth"];
+  expect_again(stack, plots["Stack depth after an overflow"], "StackOverflowError");
+  const double frame_bytes = std::floor(stack.rbegin()->first / stack.rbegin()->second.y);
+  for (const auto& [limit, point] : stack) {
+    EXPECT_EQ(point.y, std::floor(limit / frame_bytes)) << limit;
+  }
+
+  // Each byte of the limit holds as much as any other, to within the chunk that a loader takes at once.
+  const Plot& metadata = plots["Classes of 512 constants"];
+  expect_again(metadata, plots["Classes of 512 constants, after release"], "OutOfMemoryError");
+  const double classes_per_byte = metadata.rbegin()->second.y / metadata.rbegin()->first;
+  for (const auto& [limit, point] : metadata) {
+    EXPECT_NEAR(point.y, limit * classes_per_byte, 8) << limit;
+  }
+
+  // The model has seen to it that not one more byte fitted.
+  const Plot& direct = plots["Direct memory capacity"];
+  expect_again(direct, plots["Direct memory capacity after release"], "OutOfMemoryError");
+  for (const auto& [limit, point] : direct) {
+    EXPECT_EQ(point.y, limit);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Native, Boundaries, ::testing::Range<std::size_t>(0, native_presets().size()));
+
+TEST(NativeHeap, HoldsLiveObjectsOfAnySizeUpTo95PercentOfItsLimit) {
+  auto plots = plots_of("default", {"Usable heap"});
+  EXPECT_EQ(plots["Usable heap"].begin()->first, 16);
+  EXPECT_GT(plots["Usable heap"].rbegin()->first, 4 * mib);
+  for (const char* title : {"Usable heap", "Usable heap after release"}) {
+    for (const auto& [object_bytes, point] : plots[title]) {
+      // Of the largest objects, one more than 15 would be more than the limit.
+      const double share_of_one = 100 * object_bytes / static_cast<double>(point.limit_bytes);
+      EXPECT_TRUE(point.y >= 95 || point.y + share_of_one > 100) << point.y << "% in objects of " << object_bytes;
+    }
+  }
+}
+
+TEST(GrowableStack, RunsOutOfMemoryAtItsBudget) {
+  auto plots = plots_of("growable-stack", {"Depth of a growable stack"});
+  for (const char* title : {"Depth of a growable stack", "Depth of a growable stack, on a later thread"}) {
+    EXPECT_GE(plots[title].size(), 3) << title;
+    double smaller_depth = 0;
+    for (const auto& [budget, point] : plots[title]) {
+      EXPECT_EQ(point.error, "OutOfMemoryError");
+      EXPECT_GT(point.y, 1.9 * std::exchange(smaller_depth, point.y)) << title << " at " << budget;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace jmemcheck::stress
