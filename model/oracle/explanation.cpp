@@ -16,14 +16,17 @@ Scribe take_down(const Trace& trace, const TargetTraits& traits, std::span<const
   return scribe;
 }
 
-// The furthest value from `from` towards `limit` up to which `holds` does. Both are at least 0.
+// The furthest value from `from` towards `limit` up to which `holds` does. Both are at least 0. Doubling or halving
+// first keeps the search from leaping over a band of right values.
 std::int64_t furthest(std::int64_t from, std::int64_t limit, const std::function<bool(std::int64_t)>& holds) {
-  if (holds(limit)) {
-    return limit;
-  }
-  while (std::abs(limit - from) > 1) {
-    const std::int64_t middle = from + (limit - from) / 2;
-    (holds(middle) ? from : limit) = middle;
+  std::int64_t beyond = from;
+  do {
+    from = beyond;
+    beyond = limit > from ? std::min(2 * from + 1, limit) : from / 2;
+  } while (from != limit && holds(beyond));
+  while (from != limit && std::abs(beyond - from) > 1) {
+    const std::int64_t middle = from + (beyond - from) / 2;
+    (holds(middle) ? from : beyond) = middle;
   }
   return from;
 }

@@ -61,19 +61,28 @@ class Statement {
     return condition == "true" ? "" : "assume(" + replace_all(condition, " && true", "") + ");";
   }
 
+  // The one that the model expected instead, if any.
+  std::optional<Outcome> throwable_due() const {
+    for (auto code = static_cast<int>(Outcome::out_of_memory); code < static_cast<int>(Outcome::other_throwable);
+         ++code) {
+      const auto due = static_cast<Outcome>(code);
+      if (due != outcome_ && !form_.has("catches") && failure_.expected.starts_with(name_of(due))) {
+        return due;
+      }
+    }
+    return std::nullopt;
+  }
+
   std::string wrong_step() {
     std::vector<std::string> clauses;
     if (outcome_ != Outcome::ok) {
       clauses.push_back(catch_clause(outcome_, "thrown", lines(std::exchange(checks_, {}))));
     }
-    for (auto due = Outcome::out_of_memory; due < Outcome::other_throwable;
-         due = static_cast<Outcome>(static_cast<int>(due) + 1)) {
-      if (due != outcome_ && failure_.expected.starts_with(name_of(due)) && due != Outcome::linkage) {
-        clauses.insert(clauses.begin(), catch_clause(due, "right", "// As it must be."));
-      } else if (due != outcome_ && failure_.expected.starts_with(name_of(due)) &&
-                 outcome_ != Outcome::other_throwable) {
-        clauses.push_back(catch_clause(due, "right", "// As it must be."));
-      }
+    // The clause for a subclass must come first.
+    if (const std::optional<Outcome> due = throwable_due(); due && *due != Outcome::linkage) {
+      clauses.insert(clauses.begin(), catch_clause(*due, "right", "// As it must be."));
+    } else if (due && outcome_ != Outcome::other_throwable) {
+      clauses.push_back(catch_clause(*due, "right", "// As it must be."));
     }
     return clauses.empty() ? action() : braced("try", action()) + join(clauses, "");
   }
@@ -111,7 +120,7 @@ class Statement {
     if (const std::string condition = is_wrong_ && !shows_fault ? fault_condition() : ""; !condition.empty()) {
       checks_.push_back(fail_if(replace_all(condition, " && true", "")));
       shows_fault = true;
-    } else if (form_.has("same") && !failure_.is_unfinished() && (outcome_ == Outcome::ok || !gives())) {
+    } else if (form_.has("same") && !failure_.is_unfinished() && (gives() ? outcome_ == Outcome::ok : !shows_fault)) {
       checks_.push_back(assume(at_.given["same"]));
     }
     checks_.insert(checks_.end(), comparisons.begin(), comparisons.end());
@@ -143,6 +152,9 @@ class Statement {
 
   // Empty where the form has no expression for the value.
   std::string compare(const Expectation& expected, int ordinal) const {
+    if (form_["observes"] == "-") {
+      return "";
+    }
     const bool is_noted = form_["observes"] == "*";
     const bool is_cell = is_place(expected.subject);
     if (expected.kind == Kind::reference) {

@@ -95,18 +95,22 @@ class Repro {
     final int serial = ++finalisableCount;
     final int[] keepsake = {~serial};
     final Object payload;
+    final Class<?> payloadClass;
     final boolean resurrects, throwing;
     Finalisable older;
 
     Finalisable(Object payload, boolean resurrects, boolean throwing) {
       this.payload = payload;
+      payloadClass = payload == null ? null : payload.getClass();
       this.resurrects = resurrects;
       this.throwing = throwing;
     }
 
     protected void finalize() {
       synchronized (TIMES_FINALISED) {
-        damagedFinalisables += keepsake == null || keepsake[0] == ~serial ? 0 : 1;
+        // Without a keepsake, the constructor has run out of memory.
+        boolean hasPayload = payloadClass == (payload == null ? null : payload.getClass());
+        damagedFinalisables += keepsake == null || (keepsake[0] == ~serial && hasPayload) ? 0 : 1;
         TIMES_FINALISED[serial]++;
         finaliserRuns++;
         if (resurrects) {

@@ -129,11 +129,11 @@ class Repro {
   /** Allocates nothing, since memory may be full. The first verdict stands. */
   static synchronized void finish(byte[] line) {
     verdict = verdict == null ? line : verdict;
-    System.out.write(verdict, 0, verdict.length);
-    System.out.flush();
     try {
+      System.out.write(verdict, 0, verdict.length);
+      System.out.flush();
       System.exit(verdict == FAILED ? 1 : 0);
-    } catch (VirtualMachineError noRoom) {
+    } catch (Throwable noRoom) {
       // The end of main gives the same status.
     }
   }
