@@ -176,6 +176,12 @@ esac)";
   EXPECT_EQ(outcome(java(), "hang", ""), "not reproduced");
 }
 
+TEST(Reproducer, OfAHangHasAWatchdog) {
+  const Trace trace = trace_of("new_array s0 int[] 1\nsynchronized s0 0 {\nrepeat 60000 {\nwait s0\n}\n}\n");
+  const auto hang = [] { return Failure{.requirement = "HEAP-01", .symptom = "hang", .step = 1}; };
+  EXPECT_EQ(java().impatient(std::chrono::milliseconds(500))->reproduce(trace, hang).value().outcome, "reproduced");
+}
+
 TEST(Reproducer, KeepsTextTextInTheHeader) {
   const std::string hostile = "*/ \\u000a \\\\u class X {\r\n\xc3\xa9'$(exit)";
   const std::string header = jvm::reproducer::write_header({"HEAP-02", "crash", hostile, hostile, hostile}, hostile,

@@ -13,6 +13,7 @@ std::string declare_shape(const Draft& draft, int index) {
   const ClassShape& shape = draft.trace.classes[index];
   const std::string root = draft.has<op::Clone>() ? " extends Instance" : "";
   std::vector<std::string> fields;
+  fields.reserve(shape.fields.size());
   for (const Kind kind : shape.fields) {
     fields.push_back(fmt::format("{} f{};", name_of(kind), fields.size()));
   }
@@ -248,6 +249,7 @@ class ScriptedSource {
 
 std::vector<std::string> declare_classes(Draft& draft) {
   std::vector<std::string> classes;
+  classes.reserve(draft.trace.classes.size() + draft.trace.scripted.size());
   for (int index = 0; index < std::ssize(draft.trace.classes); ++index) {
     classes.push_back(declare_shape(draft, index));
   }

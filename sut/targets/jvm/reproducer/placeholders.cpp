@@ -171,6 +171,7 @@ std::string generated_code(const Occasion& at, std::string_view type, std::strin
   GeneratedClasses classes(attachments);
   write_classes(at.operation().as<Op>(), classes);
   std::vector<std::string> files;
+  files.reserve(attachments.size());
   for (const Attachment& each : attachments) {
     files.push_back(class_file_literal(each.bytes));
   }

@@ -200,6 +200,7 @@ class Walk {
     const std::string inside = body(step);
     forks_ = outer;
     std::vector<std::string> results;
+    results.reserve(forks.size());
     for (const std::size_t each : forks) {
       results.push_back(statement("fork/result", each, take(each), {{"scope", std::to_string(step + 1)}}));
     }
