@@ -13,6 +13,7 @@ constexpr jmem::Kind kSomeFields[] = {jmem::Kind::kReference, jmem::Kind::kInt, 
 
 std::vector<std::string> numbered_names(std::int64_t count) {
   std::vector<std::string> names;
+  names.reserve(count);
   for (std::int64_t i = 0; i < count; ++i) names.push_back("name" + std::to_string(100'000 + i));
   return names;
 }

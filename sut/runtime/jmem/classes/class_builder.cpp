@@ -125,7 +125,8 @@ Result<Class*> ClassBuilder::instance_class(const ClassDefinition& definition, c
   if (JMEM_PLANTED(config_, kOverlappingFields) && start_bytes > sizeof(Header) && !definition.fields.empty()) {
     start_bytes = (start_bytes - 1) / kWordBytes * kWordBytes;
   }
-  const FieldPlacement placement = place_fields(definition.fields, start_bytes);
+  const FieldPlacement placement =
+      place_fields(definition.fields, start_bytes, std::vector<Field>(definition.fields.size()));
   if (placement.end_bytes > ClassTable::kMaxInstanceBytes) return Error::kTooManyFields;
   const std::vector<const Class*> interfaces = all_interfaces(definition, superclass);
 

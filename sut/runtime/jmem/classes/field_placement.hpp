@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "jmem/classes/class.hpp"
@@ -48,16 +49,19 @@ class OffsetAllocator {
   std::array<std::uint32_t, 3> holes_{};  // by log2 of the size
 };
 
-struct FieldPlacement {
-  std::vector<Field> fields;  // in the order of the kinds
+template <typename Fields>
+struct PlacedFields {
+  Fields fields;  // in the order of the kinds
   SlotRange reference_slots;
   std::uint32_t end_bytes = 0;
 };
+using FieldPlacement = PlacedFields<std::vector<Field>>;
 
 // From `start_bytes` on, each field aligned to its size. The references are consecutive, and small fields fill the gaps
-// that alignment leaves.
-constexpr FieldPlacement place_fields(std::span<const Kind> kinds, std::uint32_t start_bytes) {
-  FieldPlacement placement{.fields = std::vector<Field>(kinds.size())};
+// that alignment leaves. `room` is a vector or an array, with one element for each kind.
+template <typename Fields>
+constexpr PlacedFields<Fields> place_fields(std::span<const Kind> kinds, std::uint32_t start_bytes, Fields room) {
+  PlacedFields<Fields> placement{.fields = std::move(room)};
   OffsetAllocator offsets(start_bytes);
   for (std::size_t i = 0; i < kinds.size(); ++i) {
     if (kinds[i] != Kind::kReference) continue;

@@ -18,27 +18,21 @@ template <Kind... kFieldKinds>
 class FixedClass {
  public:
   static constexpr std::array<Kind, sizeof...(kFieldKinds)> kKinds{kFieldKinds...};
-  static constexpr std::size_t kSizeWords = words_for(place_fields(kKinds, sizeof(Header)).end_bytes);
+  static constexpr auto kPlacement = place_fields(kKinds, sizeof(Header), std::array<Field, kKinds.size()>{});
+  static constexpr std::size_t kSizeWords = words_for(kPlacement.end_bytes);
 
-  static constexpr Field field(std::size_t index) { return kFields[index]; }
+  static constexpr Field field(std::size_t index) { return kPlacement.fields[index]; }
 
   // Valid for as long as the class is. Checked builds assert that it has these fields.
   explicit FixedClass(const Class& type) : prototype_(type.prototype()) {
-    JMEM_DCHECK(
-        !type.is_array() && type.field_count() == kFields.size() && std::ranges::equal(type.declared_fields(), kFields),
-        "{} does not have the fields of this FixedClass", type.name());
+    JMEM_DCHECK(!type.is_array() && type.field_count() == kKinds.size() &&
+                    std::ranges::equal(type.declared_fields(), kPlacement.fields),
+                "{} does not have the fields of this FixedClass", type.name());
   }
 
   const Header& prototype() const { return prototype_; }
 
  private:
-  static constexpr auto kFields = [] {
-    std::array<Field, kKinds.size()> fields{};
-    const FieldPlacement placement = place_fields(kKinds, sizeof(Header));
-    std::ranges::copy(placement.fields, fields.begin());
-    return fields;
-  }();
-
   Header prototype_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "jmem/runtime/runtime.hpp"
 #include "jmem/runtime/runtime_parts.hpp"
 #include "jmem/strings/strings.hpp"
 
