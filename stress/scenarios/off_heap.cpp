@@ -48,21 +48,24 @@ void exhaust_metadata_again_and_again(Programme& programme) {
 }
 
 // Each kind of damaged class and of failed resolution, many times in a loader that lives on meanwhile, and all that
-// between two measures of capacity.
+// between two measures of capacity. Each loader goes before the next comes, or the room that it keeps would excuse
+// that.
 void repeat_linkage_errors(Programme& programme) {
   const std::int64_t limit = least_metadata_limit(programme.traits);
   const std::string measure = fill_metadata(programme.traits, limit, 16) + "release_metadata\n";
   std::string steps;
   const auto refuse = [&](const std::string& request) {
-    steps +=
-        fmt::format("new_loader s0 s3\ndefine_class s1 s0 0 0\nrepeat {} {{\n{}\n}}\n", limit / (3 * kib), request);
+    steps += fmt::format(
+        "new_loader s0 s3\ndefine_class s1 s0 0 0\nrepeat {} {{\n{}\n}}\n"
+        "drop s0\ndrop s1\ncollect_full\n",
+        limit / (3 * kib), request);
   };
   refuse("define_class s2 s0 0 1");
   refuse("resolve s2 s1 0 3\nresolve s2 s1 0 4\nresolve s2 s1 2 0");
   for (int damage = 0; damage < op::DefineDamaged::damage_count; ++damage) {
     refuse(fmt::format("define_damaged s0 1 {} {}", damage, programme.dice.below(1 << 20)));
   }
-  programme.add(fmt::format("{0}{1}{2}drop s0\ndrop s1\n{1}", metadata_of(programme, limit), measure, steps));
+  programme.add(fmt::format("{0}{1}{2}{1}", metadata_of(programme, limit), measure, steps));
 }
 
 // A full code cache must cost speed and nothing else.
