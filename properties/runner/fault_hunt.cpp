@@ -40,7 +40,7 @@ Findings search_and_charge(const Target& target, const SearchPlan& plan, Hunt& a
 
 }  // namespace
 
-Hunt hunt(const Target& target, Requirement expected, std::uint64_t seed) {
+Hunt hunt(const Target& target, Requirement expected, std::uint64_t seed, std::size_t most_steps) {
   const TraceGenerator generator(target.description().traits, select_requirements());
   const auto all_cases = static_cast<std::uint64_t>(target.description().default_cases);
   // A sighting may come down to another requirement, or be a race that does not recur.
@@ -48,18 +48,28 @@ Hunt hunt(const Target& target, Requirement expected, std::uint64_t seed) {
   const auto is_worth_examining = [&](const Violation& violation) {
     return violation.requirement == expected && examined[violation.signature()] < Sightings::most_kept;
   };
+  // A worker judges no hang after its first, and that may be charged to another requirement.
+  const auto ends_search = [&](const Violation& violation) {
+    return is_worth_examining(violation) || violation.verdict == Verdict::timeout;
+  };
 
+  constexpr double most_seconds = 120;
   Hunt result;
-  while (result.cases < all_cases) {
+  while (result.cases < all_cases && result.seconds < most_seconds) {
     const auto next_case = [&, first = result.cases](std::uint64_t n) { return generator.generate(seed, first + n); };
-    const Findings findings = search_and_charge(
-        target, {.make_case = next_case, .cases = all_cases - result.cases, .stop_at = is_worth_examining}, result);
+    const Findings findings = search_and_charge(target,
+                                                {.make_case = next_case,
+                                                 .cases = all_cases - result.cases,
+                                                 .time = std::chrono::duration<double>(most_seconds - result.seconds),
+                                                 .stop_at = ends_search},
+                                                result);
     for (const auto& [signature, sightings] : findings.by_signature) {
       if (is_worth_examining(sightings.earliest.front().violation)) {
         ++examined[signature];
         Counterexample example = reduce(target, sightings.earliest.front(), default_shrink_budget);
         throw_if_interrupted();
-        if (example.violation.requirement == expected && example.failed_reruns > 0) {
+        if (example.violation.requirement == expected && example.failed_reruns > 0 &&
+            example.trace.operations.size() <= most_steps) {
           result.counterexample = std::move(example);
           return result;
         }

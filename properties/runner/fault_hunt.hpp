@@ -24,7 +24,8 @@ struct Hunt {
 };
 
 // Runs the cases of a default run with that seed, in order and in one worker, until one yields a counterexample of
-// `expected`. Like a run, it examines only the first few sightings of each symptom. Throws TargetError and Interrupted.
-Hunt hunt(const Target& target, Requirement expected, std::uint64_t seed);
+// `expected`. Like a run, it examines only the first few sightings of each symptom. A counterexample of more than
+// `most_steps`, as a race may leave, does not count. Throws TargetError and Interrupted.
+Hunt hunt(const Target& target, Requirement expected, std::uint64_t seed, std::size_t most_steps = SIZE_MAX);
 
 }  // namespace jmemcheck

@@ -76,12 +76,9 @@ INSTANTIATE_TEST_SUITE_P(Native, Preset, ::testing::Range<std::size_t>(0, native
 class Fault : public ::testing::TestWithParam<PlantedFault> {};
 
 TEST_P(Fault, IsCaughtUnderItsRequirementAndShrunk) {
-  const Hunt found =
-      hunt(*open_faulty_target(GetParam().name, hunt_deadlines), Requirement::named(GetParam().requirement), 1);
-  if (!found.counterexample) {
-    FAIL() << "it escaped; 'jmemcheck selftest --seed 1 " << GetParam().name << "' says more";
-  }
-  EXPECT_LE(found.counterexample->trace.operations.size(), 20) << format_trace(found.counterexample->trace);
+  const auto target = open_faulty_target(GetParam().name, hunt_deadlines);
+  EXPECT_TRUE(hunt(*target, Requirement::named(GetParam().requirement), 1, 20).counterexample)
+      << "no counterexample in 20 operations or fewer; see 'jmemcheck selftest --seed 1 " << GetParam().name << "'";
 }
 
 INSTANTIATE_TEST_SUITE_P(Planted, Fault, ::testing::ValuesIn(planted_faults().begin(), planted_faults().end()),

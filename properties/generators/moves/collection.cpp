@@ -120,6 +120,26 @@ void collect_deep_list(TraceBuilder& builder) {
   }
 }
 
+// An old array dies while its references to young objects are remembered, and numbers take its place. A collector that
+// still visits those slots changes any number that looks like a compressed reference.
+void reuse_remembered_slots(TraceBuilder& builder) {
+  constexpr std::int64_t length = 32;
+  constexpr std::int64_t stripe = 4;
+  const auto [holder, numbers] = builder.distinct_slots<2>();
+  builder.emit(op::NewArray{holder, object_array, {length}});
+  builder.emit(op::CollectFull{});
+  builder.emit(op::NewArray{numbers, Type::array_of(Kind::integer), {2 * length}});
+  for (std::int64_t start = 0; start < length; start += stripe) {
+    const auto offset = static_cast<Word>(builder.dice.below(builder.heap_bytes() / 2));
+    builder.emit(op::FillArray{numbers, Kind::integer, {start}, {stripe}, {offset}});
+  }
+  builder.emit(op::Populate{holder, {0}, {length}, builder.any_class()});
+  builder.emit(op::Drop{holder});
+  builder.emit(op::CollectFull{});
+  builder.emit(op::CollectYoung{});
+  builder.emit(op::Inspect{numbers, {1}});
+}
+
 // Many small objects under one array, with gaps freed between them, so that compaction moves the rest.
 void compact_around_gaps(TraceBuilder& builder) {
   Dice& dice = builder.dice;
@@ -160,6 +180,7 @@ std::vector<Move> collection_moves() {
        .needs = {Capability::identity_hashes},
        .serves = {"OBJ-12"}},
       {.name = "collect deep list", .emit = collect_deep_list, .per_case = 0.1, .serves = {"HEAP-02", "HEAP-04"}},
+      {.name = "reuse remembered slots", .emit = reuse_remembered_slots, .per_case = 0.05, .serves = {"HEAP-02"}},
       {.name = "compact around gaps", .emit = compact_around_gaps, .per_case = 0.2, .serves = {"HEAP-02"}},
   };
 }

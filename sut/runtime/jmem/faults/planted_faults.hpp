@@ -65,6 +65,7 @@
   ROW(kSizeOverflow, "array-size-overflow", "ARR-03", "An array's size in bytes is computed in 32 bits.")             \
   ROW(kInnerDimension, "unchecked-inner-dimension", "ARR-01", "A negative length after a zero one is accepted.")      \
   ROW(kSharedSubArrays, "shared-sub-arrays", "ARR-02", "The rows of a multi-dimensional array are one array.")        \
+  ROW(kStaleEmptyRow, "stale-length-in-empty-row", "ARR-02", "An empty row gets the length of the dimension above.")  \
   ROW(kOverlappingFields, "overlapping-inherited-fields", "OBJ-02", "A subclass reuses its last inherited field.")    \
   ROW(kLateConstants, "late-constants", "INIT-01", "Constants are set after the supertypes are initialised.")         \
   ROW(kEveryInterface, "every-interface", "INIT-02", "Superinterfaces without defaults are initialised too.")         \
@@ -75,6 +76,7 @@
   ROW(kUnwrappedThrowable, "unwrapped-throwable", "INIT-05", "Only an Exception from an initialiser is wrapped.")     \
   ROW(kFailureRetried, "failure-retried", "INIT-06", "An initialiser that failed runs again at the next use.")        \
   ROW(kWaiterMissesFailure, "waiter-misses-failure", "INIT-06", "A woken thread takes the class for initialised.")    \
+  ROW(kWaiterNotWoken, "waiter-not-woken", "INIT-06", "An initialiser that fails wakes no waiting thread.")           \
   ROW(kNewSkipsInitialization, "new-skips-initialisation", "OBJ-03", "new does not initialise the class.")            \
   ROW(kAbstractInstance, "abstract-instance", "OBJ-04", "new refuses interfaces but not abstract classes.")           \
   ROW(kInitializerBeforeSuper, "fields-before-super", "OBJ-05", "Instance initialisers run before super().")          \
@@ -116,6 +118,9 @@
   ROW(kElidedLockForgotten, "elided-lock-forgotten", "HEAP-13", "An object escapes without its elided lock.")         \
   ROW(kExhaustionSkipsHandlers, "exhaustion-skips-handlers", "HEAP-15", "An OutOfMemoryError passes all handlers.")   \
   ROW(kExhaustionCrash, "crash-on-exhaustion", "HEAP-06", "Heap exhaustion aborts the process.")                      \
+  ROW(kExhaustionHang, "hang-on-exhaustion", "HEAP-06", "An allocation waits for memory that nobody will free.")      \
+  ROW(kRecursiveMarking, "recursive-marking", "HEAP-02", "A full collection recurses, on a stack of 256 KiB.")        \
+  ROW(kStaleRemembered, "stale-remembered-slot", "HEAP-02", "A full collection leaves the remembered set as it was.") \
   ROW(kNoFullCollection, "no-collection-on-exhaustion", "HEAP-07", "A full heap is reported without collecting it.")  \
   ROW(kOldReferentCleared, "old-referent-cleared", "REF-01", "A young collection clears references to old objects.")  \
   ROW(kStaleReferent, "stale-referent", "REF-01", "A full collection does not update a referent that it moves.")      \

@@ -1,6 +1,8 @@
 #include "jmem/gc/full_collection.hpp"
 
+#include <cstdlib>
 #include <cstring>
+#include <unordered_set>
 
 #include "jmem/gc/prefetch_queue.hpp"
 
@@ -110,9 +112,33 @@ std::size_t sweep_or_compact(const Config& config, Heap& heap, RootSet& roots, L
   return top;
 }
 
+// For a planted fault: the walk that a recursive marker would make, on the small stack of a collector's thread.
+class Descent {
+ public:
+  Descent(const Heap& heap, const void* stack_base)
+      : memory_(heap.objects()), stack_base_(reinterpret_cast<std::uintptr_t>(stack_base)) {}
+
+  void from(Ref reference) {
+    constexpr std::uintptr_t kStackBytes = 256 * kKiB;
+    if (reference == kNull || !seen_.insert(reference).second) return;
+    if (stack_base_ - reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) > kStackBytes) std::abort();
+    const Ref object = memory_.locate(reference);
+    memory_.for_each_slot(object, memory_.layout(object), [&](Ref target) { from(target); });
+  }
+
+ private:
+  ObjectMemory memory_;
+  std::unordered_set<Ref> seen_;
+  std::uintptr_t stack_base_;
+};
+
 }  // namespace
 
 void collect_full(const Config& config, Heap& heap, RootSet& roots, Marker& marker) {
+  if (JMEM_PLANTED(config, kRecursiveMarking)) {
+    Descent descent(heap, __builtin_frame_address(0));
+    roots.visit_strong(SlotFunction(CollectionKind::kFull, heap, [&](Ref& slot) { descent.from(slot); }));
+  }
   roots.visit_strong(SlotFunction(CollectionKind::kFull, heap, [&](Ref& slot) { marker.push(slot); }));
   if (JMEM_PLANTED(config, kImmortalOld)) {
     for (Space* space : {&heap.large(), &heap.old()}) heap.for_each_object(*space, [&](Ref old) { marker.push(old); });
@@ -134,7 +160,7 @@ void collect_full(const Config& config, Heap& heap, RootSet& roots, Marker& mark
   heap.survivor().clear();
   heap.eden().clear();
   heap.release_work_stack();
-  roots.consume_remembered([](std::span<Ref* const> /*now old*/) {});
+  if (!JMEM_PLANTED(config, kStaleRemembered)) roots.consume_remembered([](std::span<Ref* const> /*now old*/) {});
 }
 
 }  // namespace jmem

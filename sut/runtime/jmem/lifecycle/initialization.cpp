@@ -82,7 +82,7 @@ class Initialization {
       type_.init().initializing_thread = nullptr;
       type_.init().state.store(thrown ? InitState::kErroneous : InitState::kInitialized, std::memory_order_release);
     }
-    lock_.some_class_settled.notify_all();
+    if (!(JMEM_PLANTED(config_, kWaiterNotWoken) && thrown)) lock_.some_class_settled.notify_all();
     return thrown;
   }
 

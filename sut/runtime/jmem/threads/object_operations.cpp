@@ -15,7 +15,9 @@ Result<Ref> new_nested_arrays(Thread& thread, const Class& type, std::span<const
       thread.set_element<Ref>(array, i, thread.get_element<Ref>(array, 0));
       continue;
     }
-    const Result<Ref> row = new_nested_arrays(thread, *type.element_class(), lengths.subspan(1));
+    const bool is_stale = JMEM_PLANTED(thread.runtime().config(), kStaleEmptyRow) && lengths[1] == 0;
+    const Result<Ref> row =
+        new_nested_arrays(thread, *type.element_class(), is_stale ? lengths.first(1) : lengths.subspan(1));
     if (!row.ok()) return row;
     thread.set_element<Ref>(array, i, row.value());
   }

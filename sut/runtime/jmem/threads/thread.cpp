@@ -83,6 +83,7 @@ Ref Thread::allocate_outside_tlab(std::size_t size_words) {
   if (range.empty()) range = parts_.collector.collect_and_allocate(*this, size_words);
   if (range.empty()) {
     if (JMEM_PLANTED(config_, kExhaustionCrash)) std::abort();
+    while (JMEM_PLANTED(config_, kExhaustionHang)) std::this_thread::sleep_for(std::chrono::milliseconds(10));
     dump_heap_if_first_exhaustion(*this);
     return kNull;
   }
