@@ -78,11 +78,9 @@ class Statement {
     if (outcome_ != Outcome::ok) {
       clauses.push_back(catch_clause(outcome_, "thrown", lines(std::exchange(checks_, {}))));
     }
-    // The clause for a subclass must come first.
-    if (const std::optional<Outcome> due = throwable_due(); due && *due != Outcome::linkage) {
-      clauses.insert(clauses.begin(), catch_clause(*due, "right", "// As it must be."));
-    } else if (due && outcome_ != Outcome::other_throwable) {
-      clauses.push_back(catch_clause(*due, "right", "// As it must be."));
+    // A small class library may lack the class that is due, so no clause names it.
+    if (const std::optional<Outcome> due = throwable_due(); due && outcome_ != Outcome::other_throwable) {
+      clauses.push_back(catch_clause(Outcome::other_throwable, "other", fmt::format("// {} is due.", name_of(*due))));
     }
     return clauses.empty() ? action() : braced("try", action()) + join(clauses, "");
   }

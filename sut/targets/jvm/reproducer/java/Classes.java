@@ -17,6 +17,9 @@ class Repro {
   }
 
   static class Definer extends ClassLoader {
+    /** Not every VM looks by itself among the classes that a loader has defined. */
+    final Hashtable<String, Class<?>> own = new Hashtable<String, Class<?>>();
+
     Definer() {
       this(Repro.class.getClassLoader());
     }
@@ -26,7 +29,18 @@ class Repro {
     }
 
     final Class<?> define(String name, byte[] file, int length) {
-      return defineClass(name, file, 0, length);
+      Class<?> type = defineClass(name, file, 0, length);
+      if (name != null) {
+        own.put(name, type);
+      }
+      return type;
+    }
+
+    protected Class<?> findClass(String name) throws ClassNotFoundException {
+      if (own.get(name) == null) {
+        throw new ClassNotFoundException(name);
+      }
+      return own.get(name);
     }
 
     final Class<?> initialise(String name) {
@@ -257,7 +271,8 @@ class Repro {
     Hot[] all = new Hot[classes];
     for (int i = 0; i < classes; i++) {
       Definer loader = new Definer();
-      loader.initialise(loader.define(null, file, file.length).getName());
+      loader.define("Heated", file, file.length);
+      loader.initialise("Heated");
       all[i] = Hot.fresh;
     }
     long value = 0;

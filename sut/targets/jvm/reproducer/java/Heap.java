@@ -180,11 +180,15 @@ class Repro {
     return window.slice();
   }
 
+  /** Of very many bytes, it reads and sets one in every page. */
   void churnDirect(int capacity, int count) {
+    int stride = (long) capacity * count > 32 << 20 ? 4096 : 1;
     for (done = wrong = 0; done < count; done++) {
       newest = ByteBuffer.allocateDirect(capacity);
-      wrong += isZeroed((ByteBuffer) newest) ? 0 : 1;
-      fill((ByteBuffer) newest, 0, capacity, (byte) -1);
+      for (long i = 0; i < capacity; i += stride) {
+        wrong += ((ByteBuffer) newest).get((int) i) == 0 ? 0 : 1;
+        ((ByteBuffer) newest).put((int) i, (byte) -1);
+      }
       newest = null;
     }
   }

@@ -36,13 +36,13 @@ class Repro {
   static void logCaught(Throwable thrown) {
     boolean wrapped = thrown instanceof ExceptionInInitializerError;
     Throwable cause = wrapped ? ((ExceptionInInitializerError) thrown).getException() : thrown;
-    Class<?> type = cause == null ? null : cause.getClass();
-    String name = "another throwable";
+    String name = cause == null ? "" : cause.getClass().getName();
+    name = name.substring(name.lastIndexOf('.') + 1);
+    String known = " RuntimeException Exception Throwable Error NoClassDefFoundError InstantiationError ";
     if (cause instanceof OutOfMemoryError || cause instanceof StackOverflowError) {
       name = "OutOfMemoryError";
-    } else if (type == RuntimeException.class || type == Exception.class || type == Throwable.class
-        || type == Error.class || type == NoClassDefFoundError.class || type == InstantiationError.class) {
-      name = type.getName().substring("java.lang.".length());
+    } else if (known.indexOf(" ".concat(name).concat(" ")) < 0) {
+      name = "another throwable";
     }
     log((wrapped ? "caught ExceptionInInitializerError around " : "caught ").concat(name));
   }
