@@ -40,6 +40,18 @@ void remark_on_unselected_failures(const Findings& findings, std::span<const Req
   }
 }
 
+void explain_limitations(TargetResult& result) {
+  for (const Limitation& limitation : result.description.limitations) {
+    result.remarks.push_back(limitation.why);
+    for (RequirementResult& each : result.requirements) {
+      const CapabilitySet needs = catalogue_entry(each.requirement).needs;
+      if (!each.reason.empty() && !needs.without(limitation.of).has(needs)) {
+        each.reason += (each.reason.ends_with('.') ? " " : ". ") + limitation.why;
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Checking::Checking(std::string mode, const CheckOptions& options)
@@ -130,6 +142,7 @@ void Checking::check(std::size_t index, const Explore& explore, const Retry& ret
     progress.show(result.name + ": holding the failures against the known ones");
     apply_known_failures(*known_failures_[index], result, {target, findings, retry, examine});
   }
+  explain_limitations(result);
 }
 
 void Checking::apply_known_failures(KnownFailures& list, TargetResult& result, const Retrials& retrials) const {

@@ -81,6 +81,14 @@ class CapabilitySet {
   std::uint64_t bits_ = 0;
 };
 
+// What a target did before the first case, when it was asked to hold twice its heap limit.
+enum class Exhaustion : std::uint8_t {
+  unknown,
+  thrown,  // refused that, in one piece and in many
+  fatal,   // died
+  absent,  // held it all
+};
+
 // Everything that the generators and the model know of a target.
 struct TargetTraits {
   CapabilitySet capabilities;
@@ -120,6 +128,12 @@ struct TargetTraits {
 
   // After so many calls, the target may be expected to have optimised a method.
   std::int64_t hot_rounds = 1;
+
+  Exhaustion exhaustion = Exhaustion::unknown;
+
+  // Whether half of the cases should have only a few moves each. In a target with many faults, no case that has most
+  // of the moves gets far.
+  bool isolates_moves = false;
 };
 
 }  // namespace jmemcheck

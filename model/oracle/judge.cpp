@@ -17,6 +17,18 @@ bool uses_only_the_heap(const Trace& trace) {
       trace.needs());
 }
 
+// The trials cannot take every path through a class library.
+bool lacks_library_part(const Observation& seen) {
+  return (seen.outcome == Outcome::no_such_method || seen.outcome == Outcome::no_class_def_found) &&
+         (seen.text.find("java/") != std::string_view::npos || seen.text.find("java.") != std::string_view::npos);
+}
+
+// A VM that cannot survive exhaustion dies wherever that happens to come. The fault belongs to these alone.
+bool is_about_exhaustion(Requirement requirement) {
+  return requirement == Requirement("HEAP-06") || requirement == Requirement("HEAP-07") ||
+         requirement == Requirement("META-05");
+}
+
 }  // namespace
 
 Judge::Judge(const Trace& trace, const TargetTraits& traits, const Execution& execution, Tally& tally, Scribe* scribe)
@@ -110,6 +122,10 @@ void Judge::report(Violation violation) {
 }
 
 void Judge::fail(Violation violation) {
+  if (violation.verdict == Verdict::fail && lacks_library_part(seen_) &&
+      !state_->traits.capabilities.has(Capability::hotspot)) {
+    abandon("the class library lacks something: " + describe_outcome());
+  }
   violation.ends_case = true;
   report(std::move(violation));
   throw CaseOver{};
@@ -131,6 +147,10 @@ void Judge::fail_unfinished() {
     case Ending::completed:
       fail_malformed("no record");
     case Ending::crashed:
+      if (state_->traits.exhaustion == Exhaustion::fatal && !is_about_exhaustion(at_stake()) &&
+          execution_.output.find(name_of(Outcome::out_of_memory)) != std::string_view::npos) {
+        abandon("the target ran out of memory, which it does not survive");
+      }
       fail({at_stake(), "crash", "the target died during this operation", "an outcome", cause, Verdict::crash});
     case Ending::hung:
       fail({at_stake(), "hang", "the target hung in this operation", "an outcome", cause, Verdict::timeout});

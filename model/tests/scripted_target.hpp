@@ -68,7 +68,7 @@ inline TargetTraits traits_with_every_capability() {
 // `statements` is a trace without its first line.
 inline Judged judge_script(const std::string& statements, const std::vector<Reply>& replies,
                            Ending ending = Ending::completed,
-                           const TargetTraits& traits = traits_with_every_capability()) {
+                           const TargetTraits& traits = traits_with_every_capability(), std::string_view output = "") {
   std::vector<Word> stream;
   for (const Reply& reply : replies) {
     const RecordHeader header{reply.outcome, reply.after_collection, static_cast<std::uint16_t>(reply.text.size()),
@@ -81,7 +81,7 @@ inline Judged judge_script(const std::string& statements, const std::vector<Repl
   }
   Judged judged;
   judged.judgement = model::judge(parse_trace("jmemcheck-trace 1\n" + statements, "script"), traits,
-                                  {stream, ending, "stopped"}, judged.tally);
+                                  {stream, ending, "stopped", output}, judged.tally);
   // ci/tests/test_coverage.py reads these. A crash or a garbled reply would fail any requirement, so it shows nothing.
   for (const Violation& violation : judged.judgement.violations) {
     if (violation.verdict == Verdict::fail && violation.symptom != "malformed-reply") {

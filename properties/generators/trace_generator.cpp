@@ -104,12 +104,28 @@ Recipe draw_recipe(Draw draw, Settings settings, std::span<const Move* const> mo
   return recipe;
 }
 
+// Each round deals the moves out anew among its short cases, and each move is sure to be made in its own.
+void isolate_moves(Recipe& recipe, std::uint64_t seed, std::uint64_t number) {
+  constexpr std::uint64_t cases_per_round = 12;
+  constexpr int most_steps = 256;
+  Draw deal(rc::Random({seed, 3, number / cases_per_round, 0}));
+  for (auto& [move, quarters] : recipe.mix) {
+    const bool is_dealt = deal.between(0, cases_per_round - 1) == static_cast<std::int64_t>(number % cases_per_round);
+    const double times = std::clamp(20 * move->per_case, 1.0, 4.0);
+    quarters = !is_dealt ? 0 : move->per_case == 0 ? 15 : static_cast<int>(4 * times / move->per_case) + 1;
+  }
+  recipe.steps = std::min(recipe.steps, most_steps);
+}
+
 }  // namespace
 
 TraceGenerator::TraceGenerator(const TargetTraits& traits, std::span<const Requirement> selection) : traits_(traits) {
   for (const Move& move : generators::all_moves()) {
     const bool serves = move.serves.empty() || std::ranges::find_first_of(move.serves, selection) != move.serves.end();
-    if (serves && traits.capabilities.has(move.needs)) {
+    // Where the heap limit is ignored, all that counts on it would only show that again.
+    const bool is_futile = traits.exhaustion == Exhaustion::absent && move.needs.has(Capability::heap_limit) &&
+                           std::ranges::count(move.serves, Requirement("HEAP-14")) == 0;
+    if (serves && !is_futile && traits.capabilities.has(move.needs)) {
       moves_.push_back(&move);
     }
   }
@@ -120,6 +136,9 @@ Trace TraceGenerator::generate(std::uint64_t seed, std::uint64_t case_number) co
   Settings settings = draw_settings(Draw(rc::Random({seed, 0, configuration, 0})), traits_);
   limit_method_area(settings, Draw(rc::Random({seed, 2, configuration, 0})), traits_, configuration);
   Recipe recipe = draw_recipe(Draw(rc::Random({seed, 1, case_number, 0})), settings, moves_, traits_);
+  if (traits_.isolates_moves && case_number % 2 == 0) {
+    isolate_moves(recipe, seed, case_number / 2);
+  }
   for (auto& [move, quarters] : recipe.mix) {
     if (move->opens_configuration) {
       quarters = case_number % traits_.cases_per_configuration == 0 ? 4 : 0;

@@ -8,6 +8,7 @@
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "model/contract/observation.hpp"
 #include "model/contract/trace.hpp"
@@ -28,6 +29,13 @@ struct Deadlines {
   std::chrono::milliseconds whole_case = std::chrono::seconds(60);
 };
 
+// Why a target lacks a capability, or has it only in part.
+struct Limitation {
+  CapabilitySet of;
+  // A sentence.
+  std::string why;
+};
+
 struct TargetDescription {
   // The implementation's own account of its name and release.
   std::string version;
@@ -35,6 +43,7 @@ struct TargetDescription {
   // How many cases a run has by default, and the most that are worth executing in one call.
   int default_cases = 0;
   int cases_per_batch = 1;
+  std::vector<Limitation> limitations;
 };
 
 struct Failure;

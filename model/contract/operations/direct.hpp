@@ -51,10 +51,12 @@ struct ReadBuffer {
 };
 
 // Allocates `count` buffers, and drops each before the next, with all its bits set. Observes how many it allocated, and
-// then how many of those did not arrive zeroed; both also when it runs out of memory.
+// then how many of those did not arrive zeroed; both also when it runs out of memory. Where all of them together pass
+// `most_dense_bytes`, a target may read and set just some bytes of every page.
 struct ChurnDirect {
   static constexpr std::string_view name = "churn_direct";
   static constexpr CapabilitySet needs{Capability::direct_memory};
+  static constexpr std::int64_t most_dense_bytes = 32 << 20;
   Count capacity;
   Count count;
 };

@@ -106,7 +106,9 @@ ScriptThread::Completion ScriptThread::initialise_superinterfaces(int type, Dema
 // Steps 9 and 11.
 ScriptThread::Completion ScriptThread::run_initialiser(int type, Demand demand) {
   check(demand.as_supertype ? supertypes_first : demand.trigger);
-  const bool out_of_order = demand.as_supertype && is_next(EventKind::initialiser_began);
+  // A superinterface that is passed over says nothing against the use, for no VM before Java 8 initialised any.
+  const bool out_of_order =
+      demand.as_supertype && (classes_[type].is_interface || is_next(EventKind::initialiser_began));
   expect({EventKind::initialiser_began, type}, out_of_order ? supertypes_first : demand.trigger);
   states_[type].initialiser_began = true;
   Completion completion = run_script(*classes_[type].initialiser, type, nullptr);

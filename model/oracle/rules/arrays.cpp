@@ -1,5 +1,7 @@
 #include "model/contract/operations/arrays.hpp"
 
+#include <fmt/core.h>
+
 #include "model/oracle/rule_table.hpp"
 #include "model/oracle/rules/allocation.hpp"
 #include "model/oracle/rules/contents.hpp"
@@ -28,6 +30,7 @@ class ArrayRequest {
     } else {
       if (overflows_32_bits()) {
         judge.check("ARR-03");
+        judge_overflow(judge, request);
       }
       if (rank_ == 1 && lengths_[0] == int_max) {
         judge_exhaustion_message(judge, int_max);
@@ -82,6 +85,16 @@ class ArrayRequest {
       total = length < 0 ? Footprint{} : state.footprint(type_at(depth), length) + inner;
     }
     return total;
+  }
+
+  // A heap that is known to keep to its limit cannot hold the array, and using it would only spread the damage.
+  static void judge_overflow(Judge& judge, Footprint request) {
+    const State& state = judge.state();
+    if (judge.seen().outcome == Outcome::ok && state.traits.exhaustion == Exhaustion::thrown &&
+        request.least_bytes > state.heap_ceiling_bytes()) {
+      judge.fail({"ARR-03", "granted", "an array was granted that the heap cannot hold in full", "OutOfMemoryError",
+                  fmt::format("{} bytes in a heap of {}", request.least_bytes, state.settings.max_heap_bytes())});
+    }
   }
 
   static void judge_negative(Judge& judge, Footprint outer_arrays) {

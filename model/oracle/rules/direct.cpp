@@ -129,12 +129,17 @@ struct AllocateDirectRule {
 
   static bool judge(const Op& op, Judge& judge) {
     const std::int64_t capacity = op.capacity.value;
-    if (judge.seen().outcome == Outcome::out_of_memory) {
+    const Outcome outcome = judge.seen().outcome;
+    if (outcome == Outcome::out_of_memory && (capacity >= 0 || !judge.state().has_room_for({}))) {
       judge_refusal(judge, {std::max<std::int64_t>(capacity, 0), 0, true});
       return false;
     }
     if (capacity < 0) {
       judge.check("DIR-01");
+      if (outcome == Outcome::ok || outcome == Outcome::out_of_memory) {
+        judge.fail({"DIR-01", "negative-capacity", "a negative capacity was not refused as such",
+                    std::string(name_of(Outcome::illegal_argument)), judge.describe_outcome()});
+      }
       judge.require(Outcome::illegal_argument);
       return false;
     }

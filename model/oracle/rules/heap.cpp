@@ -45,7 +45,8 @@ struct ChurnRule {
     if (judge.seen().outcome == Outcome::out_of_memory) {
       judge_exhaustion(judge, each(op, state) * 2);
     } else if (state.allocated.least_bytes > state.heap_ceiling_bytes() &&
-               state.traits.capabilities.has(Capability::heap_limit) && state.has_room_for(each(op, state) * 2)) {
+               state.traits.capabilities.has(Capability::heap_limit) && state.traits.exhaustion != Exhaustion::absent &&
+               state.has_room_for(each(op, state) * 2)) {
       // More was allocated than the heap holds, and an OutOfMemoryError would have been wrong.
       judge.check("HEAP-07");
     }

@@ -7,6 +7,8 @@ namespace {
 
 // The buffer, what releases it, and a link of the chain or the owner behind a view.
 constexpr std::int64_t most_object_bytes = 384;
+// A VM that was given no limit may have one of its own, such as the 64 MiB of OpenJDK's class library.
+constexpr std::int64_t most_own_limit_bytes = 256 * mib;
 
 }  // namespace
 
@@ -44,7 +46,9 @@ std::int64_t DirectArea::assured_bytes() const {
   return has_exact_limit() ? set_limit().value_or(heap_bytes / 4 * 3) : set_limit().value_or(heap_bytes) / 3;
 }
 
-std::int64_t DirectArea::ceiling_bytes() const { return set_limit().value_or(state_.heap_ceiling_bytes()); }
+std::int64_t DirectArea::ceiling_bytes() const {
+  return set_limit().value_or(std::max(state_.heap_ceiling_bytes(), has_exact_limit() ? 0 : most_own_limit_bytes));
+}
 
 std::int64_t DirectArea::bytes_behind(const ObjectSet& objects) const {
   std::set<const Contents*> counted;

@@ -137,7 +137,10 @@ void pass_through_file(TraceBuilder& builder) {
 // Dead buffers of more than the limit in all.
 void churn_past_the_limit(TraceBuilder& builder) {
   const std::int64_t total_bytes = area(builder).ceiling_bytes() * 5 / 4;
-  const std::int64_t capacity = total_bytes / builder.dice.between(8, 100);
+  const std::int64_t share = builder.dice.between(8, 100);
+  // The buffers may lie on the heap, and then each must be small beside it.
+  const std::int64_t capacity =
+      (area(builder).has_exact_limit() ? total_bytes : std::min(total_bytes, builder.heap_bytes() / 4)) / share;
   if (capacity > 0 && capacity <= spare_capacity(builder)) {
     builder.emit(op::ChurnDirect{{capacity}, {total_bytes / capacity}});
     read_all(builder);

@@ -33,8 +33,11 @@ ScriptedClass draw_header(TraceBuilder& builder, const Family& family, int index
 }
 
 Step draw_throw(TraceBuilder& builder) {
-  // A VM that cannot be given a limit might grant the array.
-  const int kinds = scripted_throwable_count - (builder.target_has(Capability::heap_limit) ? 0 : 1);
+  // A VM without a limit might grant the array.
+  const Exhaustion exhaustion = builder.state().traits.exhaustion;
+  const bool can_refuse =
+      builder.target_has(Capability::heap_limit) && exhaustion != Exhaustion::absent && exhaustion != Exhaustion::fatal;
+  const int kinds = scripted_throwable_count - (can_refuse ? 0 : 1);
   return {.verb = Verb::throw_, .thrown = static_cast<ThrowableKind>(builder.dice.below(kinds))};
 }
 

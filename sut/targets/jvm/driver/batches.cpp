@@ -1,6 +1,7 @@
 #include "sut/targets/jvm/driver/batches.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #include "model/contract/operations/heap.hpp"
@@ -13,6 +14,7 @@ namespace {
 // Writing this many records one by one takes less time than a second process. A case on its own is often being
 // shrunk or replayed, and so likely to die.
 constexpr ExactRange exact_when_alone{0, 4096};
+constexpr ExactRange exact_throughout{0, std::numeric_limits<std::int64_t>::max()};
 
 // Bounds what earlier cases can leave behind, such as classes in a VM that unloads none.
 constexpr std::size_t most_cases_per_process = 256;
@@ -24,12 +26,16 @@ bool wants_dump(const Trace& trace) { return trace.needs().has(Capability::heap_
 ProbeRun run_together(const Vm& vm, std::span<const Trace> traces, ExactRange exact,
                       const ReplyDecoder::CaseReceiver& receive) {
   Request request;
-  request.add_case(vm.rehearsal);
+  request.add_case(vm.rehearsal, {}, std::array{Attachment{"rehearsal", "", false}});
   for (const Trace& trace : traces) {
+    std::vector<Attachment> further = attempt_starts(vm.launcher, trace);
+    if (!vm.is_hotspot) {
+      further.push_back({"spent by exhaustion", "", false});
+    }
     if (vm.collects) {
-      request.add_case(trace, exact, attempt_starts(vm.launcher, trace));
+      request.add_case(trace, exact, further);
     } else {
-      request.add_case(with_collections_on_request(trace), exact);
+      request.add_case(with_collections_on_request(trace), exact, further);
     }
   }
   const Launcher launcher = launcher_for(vm, traces.front());
@@ -58,7 +64,7 @@ Execution unfinished(const ProbeRun& run) {
 // Repeats a case that died with records still in the probe's buffer, to find the very operation. If it does not die
 // again, the first death stands: a crash is a fault however rare.
 ProbeRun locate_death(const Vm& vm, const Trace& trace, ProbeRun first) {
-  const ExactRange exact{first.reply.records, std::numeric_limits<std::int64_t>::max()};
+  const ExactRange exact{first.reply.records, exact_throughout.to};
   ProbeRun again = run_together(vm, {&trace, 1}, exact, [](std::size_t, std::span<const Word>) {});
   if (again.reply.finished_cases == 0 && again.process.ending != Ending::too_slow &&
       exact.contains(again.reply.records)) {
@@ -91,7 +97,7 @@ void execute_cases(const Vm& vm, std::span<const Trace> traces, const Target::Re
            traces[next + count].settings == traces[next].settings && !wants_dump(traces[next + count])) {
       ++count;
     }
-    const ExactRange exact = count == 1 ? exact_when_alone : ExactRange{};
+    const ExactRange exact = !vm.is_hotspot ? exact_throughout : count == 1 ? exact_when_alone : ExactRange{};
     ProbeRun run = run_together(vm, traces.subspan(next, count), exact,
                                 [&](std::size_t index, auto observations) { receive(next + index, {observations}); });
     const std::size_t finished = run.reply.finished_cases;

@@ -12,6 +12,11 @@ struct Vm {
   Trace rehearsal;
   // Where garbage never goes, only a new process gives a case a fresh state, and none is made to force a collection.
   bool collects = true;
+  // HotSpot is known to recover from exhaustion and to die seldom. Any other VM gets a new process after an
+  // OutOfMemoryError, whose damage would show in the wrong case, and writes each record at once.
+  bool is_hotspot = false;
+  // The smallest heap in which it has been started.
+  Settings least;
 };
 
 // What stands in for the trace on a VM that does not collect.

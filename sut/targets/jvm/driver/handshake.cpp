@@ -1,17 +1,19 @@
 #include "sut/targets/jvm/driver/handshake.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "model/contract/operations/heap.hpp"
+#include "sut/targets/jvm/driver/limits.hpp"
 #include "sut/targets/jvm/driver/metadata_limits.hpp"
-#include "sut/targets/jvm/driver/trials.hpp"
+#include "sut/targets/jvm/driver/rehearsal.hpp"
 #include "sut/targets/jvm/wire/request.hpp"
 
 namespace jmemcheck::jvm {
 namespace {
 
 constexpr std::int64_t least_heap_bytes = 16 * mib;
+// For a VM that holds far more than is usual, as for an agent or a large class library.
+constexpr std::int64_t roomy_heap_bytes = 5 * least_heap_bytes;
 // G1's humongous regions and ZGC's pages.
 constexpr std::int64_t heap_granule_bytes = 2 * mib;
 // Enough for HotSpot's start-up, the probe and the classes of the largest trace.
@@ -20,30 +22,37 @@ constexpr int cases_per_configuration = 8;
 // A process and the scenarios of its cases cost as much as a million ordinary steps. Long cases are also the ones in
 // which every kind of access gets compiled, and in which objects age through collections that nobody asked for.
 constexpr int longest_case_steps = 1 << 18;
+// Where many cases die, and the VM may be an interpreter, short ones reach more and shrink faster.
+constexpr int longest_frail_case_steps = 4096;
 // Twice what makes HotSpot queue a method for its second compiler, which then needs time.
 constexpr std::int64_t hot_rounds = 30'000;
 
-Settings least_settings() {
-  Settings settings;
-  settings.set(Setting::max_heap, least_heap_bytes);
-  return settings;
+bool starts(const Launcher& launcher, const Settings& settings) {
+  return launcher.attempt(settings).reply.version.has_value();
 }
 
-// Nothing if the VM does not run the probe so.
-std::optional<ProbeRun> try_to_start(const Launcher& launcher, const Settings& settings) {
-  try {
-    return launcher.run(settings, Request().finish(), 0, {});
-  } catch (const TargetError&) {
-    return std::nullopt;
+// After a first start has failed: whether the VM does start without an initial size, or in a larger heap.
+bool find_other_start(Vm& vm) {
+  for (const std::int64_t heap_bytes : {least_heap_bytes, roomy_heap_bytes}) {
+    Vm other = vm;
+    other.least.set(Setting::max_heap, heap_bytes);
+    if (heap_bytes == least_heap_bytes || !starts(other.launcher, other.least)) {
+      other.launcher.ignore_setting(Setting::initial_heap);
+    }
+    if (starts(other.launcher, other.least)) {
+      vm = std::move(other);
+      return true;
+    }
   }
+  return false;
 }
 
 // The run, and whether it noticed a collection.
-std::pair<ProbeRun, bool> try_to_collect(const Launcher& launcher, const Operation& collection) {
+std::pair<ProbeRun, bool> try_to_collect(const Vm& vm, const Operation& collection) {
   Request request;
   request.add_case({.operations = std::vector(3, collection)});
   bool collected = false;
-  ProbeRun run = launcher.run(least_settings(), std::move(request).finish(), 1, [&](std::size_t, auto observations) {
+  ProbeRun run = vm.launcher.run(vm.least, std::move(request).finish(), 1, [&](std::size_t, auto observations) {
     while (const std::optional<Observation> seen = take_observation(observations)) {
       collected |= seen->collected;
     }
@@ -51,11 +60,30 @@ std::pair<ProbeRun, bool> try_to_collect(const Launcher& launcher, const Operati
   return {std::move(run), collected};
 }
 
+// Gives the first run of the probe, and finds out how the VM starts and whether it collects.
+ProbeRun meet(Vm& vm) {
+  vm.least.set(Setting::max_heap, least_heap_bytes);
+  std::pair<ProbeRun, bool> first;
+  try {
+    first = try_to_collect(vm, Operation::of(op::CollectFull{}));
+  } catch (const StartError& error) {
+    if (error.hung || !find_other_start(vm)) {
+      throw;
+    }
+    first = try_to_collect(vm, Operation::of(op::CollectFull{}));
+  }
+  if (first.first.reply.gave_up) {
+    throw TargetError("the JVM cannot set up a case; it printed:\n" + first.first.output);
+  }
+  vm.collects = first.second || try_to_collect(vm, Operation::of(op::CollectYoung{})).second;
+  return std::move(first.first);
+}
+
 // Names and versions can be anything. Only HotSpot answers this flag with the limit under its internal name.
-bool is_hotspot(Launcher launcher) {
+bool is_hotspot(Launcher launcher, const Settings& settings) {
   launcher.add_flag("-XX:+PrintCommandLineFlags");
-  const std::optional<ProbeRun> run = try_to_start(launcher, least_settings());
-  return run && run->output.find("-XX:MaxHeapSize=") != std::string::npos;
+  const ProbeRun run = launcher.attempt(settings);
+  return run.reply.version && run.output.find("-XX:MaxHeapSize=") != std::string::npos;
 }
 
 // Trying would not tell a VM that was asked to ignore System.gc from one that fails to collect.
@@ -64,176 +92,88 @@ bool weakens_explicit_collection(std::string_view flag) {
          flag == "-XX:+UseEpsilonGC" || flag == "-Xdisableexplicitgc" || flag == "-Xgcpolicy:nogc";
 }
 
-bool takes_direct_limit(const Launcher& launcher) {
-  Settings settings = least_settings();
-  settings.set(Setting::max_direct_memory, mib);
-  return launcher.has_flag_for(Setting::max_direct_memory) && try_to_start(launcher, settings);
-}
-
-bool takes_tuning(const Launcher& launcher) {
-  Settings settings = least_settings();
+bool takes_tuning(const Vm& vm) {
+  Settings settings = vm.least;
   bool has_flag = false;
   for (const SettingInfo& info : setting_table()) {
     if (info.needs == Capability::heap_tuning) {
       settings.set(info.setting, info.min);
-      has_flag |= launcher.has_flag_for(info.setting);
+      has_flag |= vm.launcher.has_flag_for(info.setting);
     }
   }
-  return has_flag && try_to_start(launcher, settings);
+  return has_flag && starts(vm.launcher, settings);
 }
 
-// The first of a few sizes with which the VM starts, or 0. HotSpot's minimum depends on the size of a page.
-std::int64_t find_least_stack_bytes(const Launcher& launcher) {
-  Settings settings = least_settings();
-  for (const std::int64_t bytes : {512 * kib, 2 * mib}) {
-    settings.set(Setting::stack_size, bytes);
-    if (launcher.has_flag_for(Setting::stack_size) && try_to_start(launcher, settings)) {
-      return bytes;
-    }
-  }
-  return 0;
-}
-
-bool runs_with_limited_stacks(const Launcher& launcher) {
-  Settings settings = least_settings();
+bool runs_with_limited_stacks(const Vm& vm) {
+  Settings settings = vm.least;
   settings.set(Setting::max_thread_stacks, Launcher::stack_granule_bytes);
-  return try_to_start(launcher, settings).has_value();
+  return starts(vm.launcher, settings);
 }
 
-// The throwable that shows a part of the platform to be missing. Anything else that goes wrong in a trial is a fault,
-// and the capability stays so that the cases report it.
-std::optional<std::string> missing_part(const Trace& trial, std::span<const Word> observations) {
-  static constexpr std::array<std::string_view, 7> signs{"java.lang.NoClassDefFoundError",
-                                                         "java.lang.ClassNotFoundException",
-                                                         "java.lang.NoSuchMethodError",
-                                                         "java.lang.NoSuchFieldError",
-                                                         "java.lang.UnsatisfiedLinkError",
-                                                         "java.lang.AbstractMethodError",
-                                                         "java.lang.UnsupportedOperationException"};
-  const bool provokes_linkage_errors =
-      trial.needs().has(Capability::class_loading) || trial.needs().has(Capability::class_initialisation);
-  constexpr std::array linkage_errors{Outcome::linkage, Outcome::no_class_def_found, Outcome::no_such_field,
-                                      Outcome::no_such_method};
-  while (const std::optional<Observation> seen = take_observation(observations)) {
-    if (!provokes_linkage_errors && std::ranges::count(linkage_errors, seen->outcome) > 0) {
-      return std::string(name_of(seen->outcome)).append(": ").append(seen->text);
-    }
-    if (seen->outcome == Outcome::other_throwable &&
-        std::ranges::any_of(signs, [&](std::string_view sign) { return seen->text.starts_with(sign); })) {
-      return std::string(seen->text);
-    }
-  }
-  return std::nullopt;
-}
-
-// Gives the capabilities of operations. The trials that the VM survives become its rehearsal.
-CapabilitySet run_trials(Vm& vm) {
-  std::vector<Trace> traces = trials();
-  for (Trace& trace : traces) {
-    trace.settings = least_settings();
-  }
-  CapabilitySet found;
-  Trace rehearsal{.classes = traces.front().classes};
-  execute_cases(vm, traces, [&](std::size_t index, const Execution& execution) {
-    const Trace& trial = traces[index];
-    if (const std::optional<std::string> part = missing_part(trial, execution.observations)) {
-      if (index == 0) {
-        throw TargetError("the JVM cannot execute the basic operations on objects: " + *part);
-      }
-      return;
-    }
-    found.add(trial.needs());
-    // Measuring loads many classes, which only the cases that measure should pay for.
-    if (trial.needs().has(Capability::object_layout)) {
-      return;
-    }
-    // Of the trials with scripted classes, only the first is rehearsed.
-    if (rehearsal.scripted.empty()) {
-      rehearsal.scripted = trial.scripted;
-    }
-    if (execution.ending == Ending::completed && (trial.scripted.empty() || trial.scripted == rehearsal.scripted)) {
-      rehearsal.operations.insert(rehearsal.operations.end(), trial.operations.begin(), trial.operations.end());
-    }
-  });
-  vm.rehearsal = std::move(rehearsal);
-  return found;
-}
-
-TargetTraits traits_for(CapabilitySet capabilities, std::int64_t used_bytes, std::int64_t least_stack_bytes) {
+TargetTraits traits_for(const Vm& vm, std::int64_t used_bytes) {
   // The figure counts partly used pages, which vary from run to run. They must not change the traces of a seed, so it
-  // matters only in a VM that holds far more than is usual, as for an agent or a large class library.
-  const bool is_usual = used_bytes <= usual_own_heap_bytes + 2 * heap_granule_bytes;
-  const std::int64_t own_bytes = is_usual ? usual_own_heap_bytes : least_heap_bytes;
-  const std::int64_t least_bytes = is_usual ? least_heap_bytes : 5 * least_heap_bytes;
-  return {.capabilities = capabilities,
-          .least_heap_bytes = least_bytes,
+  // matters only where it is far more than is usual.
+  const bool is_usual =
+      used_bytes <= usual_own_heap_bytes + 2 * heap_granule_bytes && vm.least.max_heap_bytes() == least_heap_bytes;
+  const std::int64_t least_bytes = is_usual ? least_heap_bytes : roomy_heap_bytes;
+  const bool is_frail = !vm.is_hotspot || !vm.collects;
+  return {.least_heap_bytes = least_bytes,
           .greatest_heap_bytes = 4 * least_bytes,
-          .own_heap_bytes = own_bytes,
+          .own_heap_bytes = is_usual ? usual_own_heap_bytes : least_heap_bytes,
           .heap_granule_bytes = heap_granule_bytes,
           .stack_granule_bytes = Launcher::stack_granule_bytes,
           .own_metadata_bytes = own_metadata_bytes,
           .least_code_cache_bytes = least_code_cache_bytes,
           .cases_per_configuration = cases_per_configuration,
-          .longest_case_steps = longest_case_steps,
-          .least_stack_bytes = least_stack_bytes,
-          .greatest_stack_bytes = 2 * least_stack_bytes,
-          .hot_rounds = hot_rounds};
+          .longest_case_steps = is_frail ? longest_frail_case_steps : longest_case_steps,
+          .hot_rounds = hot_rounds,
+          .isolates_moves = is_frail};
+}
+
+std::string trimmed_version(const std::string& version) {
+  const std::size_t start = version.find_first_not_of(' ');
+  return start == std::string::npos ? "a VM that gives no name or version"
+                                    : version.substr(start, version.find_last_not_of(' ') + 1 - start);
 }
 
 }  // namespace
 
 TargetDescription shake_hands(Vm& vm) {
-  const auto [first, collects_on_request] = try_to_collect(vm.launcher, Operation::of(op::CollectFull{}));
-  if (first.reply.gave_up) {
-    throw TargetError("the JVM cannot set up a case; it printed:\n" + first.output);
-  }
-  vm.collects = collects_on_request || try_to_collect(vm.launcher, Operation::of(op::CollectYoung{})).second;
-
-  CapabilitySet capabilities;
-  if (is_hotspot(vm.launcher)) {
-    capabilities.add(
-        {Capability::hotspot, Capability::hotspot_conventions, Capability::fixed_stacks, Capability::merged_stacks});
+  using enum Capability;
+  const ProbeRun first = meet(vm);
+  vm.is_hotspot = is_hotspot(vm.launcher, vm.least);
+  TargetDescription description{.version = trimmed_version(*first.reply.version),
+                                .traits = traits_for(vm, first.reply.used_heap_bytes.value_or(0)),
+                                // Where nothing is collected, each case costs a process.
+                                .default_cases = vm.collects ? 160 : 72,
+                                .cases_per_batch = cases_per_configuration};
+  CapabilitySet& capabilities = description.traits.capabilities;
+  if (vm.is_hotspot) {
+    capabilities.add({hotspot, hotspot_conventions, fixed_stacks, merged_stacks});
+    capabilities.add(vm.collects ? CapabilitySet{heap_dumps} : CapabilitySet{});
     // A killed VM would leave its file of counters in /tmp.
     vm.launcher.add_flag("-XX:-UsePerfData");
   }
   if (std::ranges::none_of(vm.launcher.command(), weakens_explicit_collection)) {
-    capabilities.add(Capability::explicit_collection);
+    capabilities.add(explicit_collection);
   }
-  if (takes_tuning(vm.launcher)) {
-    capabilities.add(Capability::heap_tuning);
+  if (takes_tuning(vm)) {
+    capabilities.add(heap_tuning);
   } else {
-    vm.launcher.ignore_settings_of(Capability::heap_tuning);
+    vm.launcher.ignore_settings_of(heap_tuning);
   }
-  const std::int64_t least_stack_bytes = find_least_stack_bytes(vm.launcher);
-  if (least_stack_bytes > 0) {
-    capabilities.add(Capability::stack_limit);
-  } else {
-    vm.launcher.ignore_settings_of(Capability::stack_limit);
-  }
-  capabilities.add(run_trials(vm));
-  if (capabilities.has(Capability::hotspot) && vm.collects) {
-    capabilities.add(Capability::heap_dumps);
-  }
-  if (capabilities.has(Capability::threads) && runs_with_limited_stacks(vm.launcher)) {
-    capabilities.add(Capability::thread_limit);
-  }
-  if (capabilities.has(Capability::direct_memory) && takes_direct_limit(vm.launcher)) {
-    capabilities.add(Capability::direct_limit);
-  } else {
-    vm.launcher.ignore_settings_of(Capability::direct_limit);
-  }
-  capabilities.add(find_metadata_limits(vm, capabilities));
-  // A VM that takes the flag and ignores it keeps the capability, and fails the requirements on the limit.
+  run_trials(vm, description);
   if (!vm.launcher.has_flag_for(Setting::max_heap)) {
-    capabilities = capabilities.without({Capability::heap_limit});
+    capabilities = capabilities.without({heap_limit});
   }
-
-  const std::string& version = *first.reply.version;
-  const std::size_t name_start = std::min(version.find_first_not_of(' '), version.size());
-  return {.version = version.substr(name_start, version.find_last_not_of(' ') + 1 - name_start),
-          .traits = traits_for(capabilities, first.reply.used_heap_bytes.value_or(0), least_stack_bytes),
-          .default_cases = 160,
-          .cases_per_batch = cases_per_configuration};
+  if (capabilities.has(threads) && runs_with_limited_stacks(vm)) {
+    capabilities.add(thread_limit);
+  }
+  measure_heap_limit(vm, description);
+  measure_stack_limit(vm, description);
+  measure_direct_limit(vm, description);
+  measure_metadata_limits(vm, description);
+  return description;
 }
 
 }  // namespace jmemcheck::jvm

@@ -9,6 +9,7 @@
 
 #include "sut/targets/jvm/classes/array_makers.hpp"
 #include "sut/targets/jvm/embedding/compiled_probe.hpp"
+#include "sut/targets/jvm/wire/request.hpp"
 #include "sut/targets/process/temporary_directory.hpp"
 
 namespace jmemcheck {
@@ -131,6 +132,12 @@ Launcher::Launcher(JvmOptions options) : options_(std::move(options)) {
   }
 }
 
+std::string Launcher::flag_name(Setting setting) const {
+  const std::string& flag = options_.flags.at(setting);
+  const std::string name = flag.substr(0, flag.find("{}"));
+  return name.ends_with('=') ? name.substr(0, name.size() - 1) : name;
+}
+
 void Launcher::ignore_settings_of(Capability capability) {
   for (const SettingInfo& info : setting_table()) {
     if (info.needs == capability) {
@@ -169,10 +176,12 @@ ProbeRun Launcher::run(const Settings& settings, std::string_view request, std::
                        const ReplyDecoder::CaseReceiver& receive) const {
   ProbeRun run = attempt(settings, request, cases, receive);
   if (!run.reply.version) {
-    throw TargetError(start_failure(command_for(settings), run));
+    throw StartError(start_failure(command_for(settings), run), run.process.ending == Ending::hung);
   }
   return run;
 }
+
+ProbeRun Launcher::attempt(const Settings& settings) const { return attempt(settings, Request().finish(), 0, {}); }
 
 ProbeRun Launcher::attempt(const Settings& settings, std::string_view request, std::size_t cases,
                            const ReplyDecoder::CaseReceiver& receive) const {

@@ -3,37 +3,34 @@
 #include <algorithm>
 
 #include "model/contract/operations/metadata.hpp"
+#include "sut/targets/jvm/driver/limits.hpp"
 
 namespace jmemcheck::jvm {
 namespace {
 
-// Runs one operation under one limit, and asks `shows_effect` about its observation. A VM that dies of the limit has
-// it, and the cases will report that death.
-template <class Op, class ShowsEffect>
-bool takes_effect(const Vm& vm, Setting setting, std::int64_t bytes, const Op& op, ShowsEffect shows_effect) {
-  if (!vm.launcher.has_flag_for(setting)) {
-    return false;
-  }
-  Trace trace{.operations = {Operation::of(op)}};
-  trace.settings.set(setting, bytes);
-  bool effect = false;
-  try {
-    execute_cases(vm, std::span(&trace, 1), [&](std::size_t /*index*/, const Execution& execution) {
-      std::span<const Word> observations = execution.observations;
-      const std::optional<Observation> seen = take_observation(observations);
-      effect = !seen || shows_effect(*seen);
-    });
-  } catch (const TargetError&) {
-    return false;
-  }
-  return effect;
+template <class Op>
+Measured run_under(const Vm& vm, Setting setting, std::int64_t bytes, const Op& op) {
+  Settings settings;
+  settings.set(Setting::max_heap, std::max(settings.max_heap_bytes(), vm.least.max_heap_bytes()));
+  settings.set(setting, bytes);
+  return vm.launcher.has_flag_for(setting) ? measure(vm, settings, {Operation::of(op)}) : Measured{};
 }
 
-// The trace's heap could hold all of the classes, so it is not what refused them.
-bool was_refused(const Observation& seen) { return seen.outcome == Outcome::out_of_memory; }
+// A VM may keep its classes on the heap, or die of their size, so it must also get further without the limit. One that
+// dies only under the limit has it, and the cases will report that death.
+bool stops_classes(const Vm& vm, Setting setting, std::int64_t bytes, const op::FillMetadata& fill,
+                   bool& was_accepted) {
+  const Measured limited = run_under(vm, setting, bytes, fill);
+  was_accepted = limited.started;
+  if (!limited.started || (!limited.records.empty() && !limited.was_refused(0))) {
+    return false;
+  }
+  return vm.is_hotspot || run_under(vm, setting, 8 * bytes, fill).count(0) > limited.count(0) / 4 * 5;
+}
 
-bool reports_code(const Observation& seen) {
-  return seen.outcome == Outcome::ok && seen.values.size() == 3 && seen.values[2] > 0;
+bool reports_code(const Measured& measured) {
+  return !measured.records.empty() && measured.records[0].outcome == Outcome::ok &&
+         measured.records[0].values.size() == 3 && measured.records[0].values[2] > 0;
 }
 
 // Under a limit of the user's own, neither a trace's limit nor its absence means what the model takes it to.
@@ -44,23 +41,27 @@ bool limits_metadata(std::string_view flag) {
 
 }  // namespace
 
-CapabilitySet find_metadata_limits(Vm& vm, CapabilitySet known) {
+void measure_metadata_limits(Vm& vm, TargetDescription& description) {
   using enum Capability;
-  CapabilitySet found;
-  if (known.has(class_loading) && std::ranges::none_of(vm.launcher.command(), limits_metadata)) {
+  CapabilitySet& found = description.traits.capabilities;
+  if (found.has(class_loading) && std::ranges::none_of(vm.launcher.command(), limits_metadata)) {
     const op::FillMetadata large_pools{{own_metadata_bytes * 5 / 2 / (8 * 8192)}, {8192}, {0}, {16}};
-    if (takes_effect(vm, Setting::max_metaspace, 2 * own_metadata_bytes, large_pools, was_refused)) {
+    const op::FillMetadata large_tables{{1024}, {0}, {4096}, {1024}};
+    bool takes_metaspace = false;
+    bool takes_other = false;
+    if (stops_classes(vm, Setting::max_metaspace, 2 * own_metadata_bytes, large_pools, takes_metaspace)) {
       found.add({metadata_limit, metaspace_limit});
-      const op::FillMetadata large_tables{{1024}, {0}, {4096}, {1024}};
-      if (takes_effect(vm, Setting::class_space, own_metadata_bytes / 2, large_tables, was_refused)) {
+      if (stops_classes(vm, Setting::class_space, own_metadata_bytes / 2, large_tables, takes_other)) {
         found.add(class_space_limit);
       }
-    } else if (takes_effect(vm, Setting::max_permanent, 2 * own_metadata_bytes, large_pools, was_refused)) {
+    } else if (stops_classes(vm, Setting::max_permanent, 2 * own_metadata_bytes, large_pools, takes_other)) {
       found.add({metadata_limit, permanent_generation});
+    } else {
+      give_up_on_limit(vm, Setting::max_metaspace, takes_metaspace, description, {metadata_limit});
     }
   }
-  if (known.has(class_loading) &&
-      takes_effect(vm, Setting::code_cache, least_code_cache_bytes, op::HeatCode{{0}, {0}}, reports_code)) {
+  if (found.has(class_loading) &&
+      reports_code(run_under(vm, Setting::code_cache, least_code_cache_bytes, op::HeatCode{{0}, {0}}))) {
     found.add(code_cache_limit);
   }
   for (const Capability limit : {metaspace_limit, class_space_limit, permanent_generation, code_cache_limit}) {
@@ -68,7 +69,6 @@ CapabilitySet find_metadata_limits(Vm& vm, CapabilitySet known) {
       vm.launcher.ignore_settings_of(limit);
     }
   }
-  return found;
 }
 
 }  // namespace jmemcheck::jvm

@@ -8,8 +8,8 @@ namespace jmemcheck::jvm {
 inline constexpr std::int64_t own_metadata_bytes = 8 * mib;
 inline constexpr std::int64_t least_code_cache_bytes = 3 * mib;
 
-// Tries each limit on metadata and compiled code, and gives the capabilities of those that take effect. From then on
-// the launcher passes no other. `known` is what the VM's trials have shown.
-CapabilitySet find_metadata_limits(Vm& vm, CapabilitySet known);
+// Tries each limit on metadata and compiled code, and adds the capabilities of those that take effect. From then on the
+// launcher passes no other.
+void measure_metadata_limits(Vm& vm, TargetDescription& description);
 
 }  // namespace jmemcheck::jvm

@@ -4,7 +4,6 @@
 
 #include "model/contract/operations/frames.hpp"
 #include "sut/targets/jvm/bytecode/constant_pool.hpp"
-#include "sut/targets/jvm/wire/request.hpp"
 
 namespace jmemcheck::jvm {
 namespace {
@@ -32,7 +31,7 @@ std::vector<Attachment> attempt_starts(const Launcher& launcher, const Trace& tr
   for (const std::int64_t size_kib : sizes_kib) {
     Settings settings = trace.settings;
     settings.set(Setting::stack_size, size_kib * kib);
-    const ProbeRun run = launcher.attempt(settings, Request().finish(), 0, {});
+    const ProbeRun run = launcher.attempt(settings);
     const op::StartVm::Result result = result_of(run);
     std::string text = result == op::StartVm::died ? run.process.cause + "; " + run.output : run.output;
     text.resize(std::min(text.size(), RecordHeader::max_text_bytes));

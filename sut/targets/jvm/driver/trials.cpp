@@ -164,12 +164,13 @@ void try_class_loading(Trace& trace) {
 
 std::vector<Trace> trials() {
   std::vector<Trace> all;
+  // Each needs at most one capability that no earlier one does, which is the one that its failure takes away.
   for (const auto write :
-       {try_objects,           try_multi_arrays,    try_cloning,       try_identity_hashes, try_class_loading,
-        try_ballast,           try_direct_memory,   try_strings,       try_interning_races, try_frames,
-        try_native_frames,     try_stack_traces,    try_references,    try_fence,           try_finalisation,
-        try_initialisation,    try_default_methods, try_serialisation, try_threads,         try_monitors,
-        try_atomics,           try_locked_updates,  try_heap_usage,    try_measuring,       try_loading_company,
+       {try_objects,           try_multi_arrays,   try_cloning,         try_identity_hashes, try_class_loading,
+        try_ballast,           try_direct_memory,  try_strings,         try_frames,          try_threads,
+        try_interning_races,   try_native_frames,  try_stack_traces,    try_references,      try_fence,
+        try_finalisation,      try_initialisation, try_default_methods, try_serialisation,   try_monitors,
+        try_atomics,           try_locked_updates, try_heap_usage,      try_measuring,       try_loading_company,
         try_interning_company, try_native_company}) {
     Trace& trace = all.emplace_back();
     trace.classes = {{.fields = {Kind::integer, Kind::reference}}, {.superclass = 0, .cloneable = true}};

@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "model/contract/observation.hpp"
+#include "model/contract/operations/direct.hpp"
 #include "model/contract/operations/escapes.hpp"
 #include "model/contract/operations/frames.hpp"
 #include "model/contract/operations/heap.hpp"
@@ -55,6 +56,7 @@ std::string kinds() {
 }
 
 // An outcome that is named like a class stands for that throwable of java.lang. A subclass must follow its superclass.
+// A small class library may lack some, and to look for one again would take memory.
 std::string outcomes() {
   std::string members = constant("other_throwable", Outcome::other_throwable);
   std::string tests;
@@ -62,7 +64,8 @@ std::string outcomes() {
     const std::string_view name = name_of(static_cast<Outcome>(outcome));
     members += constant(name, outcome);
     if (std::isupper(name.front()) != 0) {
-      tests.insert(0, fmt::format("    if (thrown instanceof {}) return {};\n", name, outcome));
+      members += fmt::format("  private static final boolean HAS_{} = Library.has(\"java.lang.{}\");\n", outcome, name);
+      tests.insert(0, fmt::format("    if (HAS_{0} && thrown instanceof {1}) return {0};\n", outcome, name));
     }
   }
   return members + "  static int of(Throwable thrown) {\n" + tests + "    return OTHER_THROWABLE;\n  }\n";
@@ -79,12 +82,12 @@ std::string wire() {
   return constant("letter", Tag::letter) + constant("beat", Tag::beat) + constant("started", Tag::started) +
          constant("case_end", Tag::case_end) + constant("end", Tag::end) + constant("gave_up", Tag::gave_up) +
          constant("record", Tag::record) + constant("max_text_bytes", RecordHeader::max_text_bytes) +
-         constant("letters", op::Text::letters) + constant("latin1", op::Text::latin1) +
-         constant("utf16", op::Text::utf16) + constant("max_text_length", op::Text::max_length) +
-         constant("serial_digits", op::serial_digits) + constant("literal_holder_count", op::literal_holder_count) +
-         constant("slot_count", slot_count) + constant("max_dimensions", Type::max_dimensions) +
-         constant("first_class_type", Type::first_class_code) + constant("foreign_type", Type::foreign_code) +
-         constant("inspect_max_objects", op::Inspect::max_objects) +
+         constant("most_dense_bytes", op::ChurnDirect::most_dense_bytes) + constant("letters", op::Text::letters) +
+         constant("latin1", op::Text::latin1) + constant("utf16", op::Text::utf16) +
+         constant("max_text_length", op::Text::max_length) + constant("serial_digits", op::serial_digits) +
+         constant("literal_holder_count", op::literal_holder_count) + constant("slot_count", slot_count) +
+         constant("max_dimensions", Type::max_dimensions) + constant("first_class_type", Type::first_class_code) +
+         constant("foreign_type", Type::foreign_code) + constant("inspect_max_objects", op::Inspect::max_objects) +
          constant("inspect_max_runs", op::Inspect::max_runs) + constant("stamp_period", op::FillHeap::stamp_period) +
          constant("max_operands", max_operands) + constant("call_held_slots", op::Call::held_slots) +
          constant("ordinary_length", op::DiscardArray::ordinary_length) + constant("queue_count", queue_count) +

@@ -5,10 +5,16 @@ final class ArrayOperations extends Operations {
     register(new ArrayOperations());
   }
 
+  /**
+   * A VM with wide slots may leave the sign out of the upper half of an int that it loads from a field, but not of one
+   * that it computes. So a negative length that was refused is tried once more, by way of this.
+   */
+  private volatile int stored;
+
   int execute(int operation, Executor x) {
     switch (operation) {
       case Op.NEW_ARRAY:
-        return x.deliver(x.number(), ArrayTypes.makers.create(x.number(), x.number()));
+        return x.deliver(x.number(), create(x.number(), x.number()));
       case Op.NEW_MULTI_ARRAY:
         return x.deliver(x.number(), createMulti(x.number(), x.number(), x.word(), x.word(), x.word()));
       case Op.GET_ELEMENT:
@@ -44,10 +50,28 @@ final class ArrayOperations extends Operations {
     return array instanceof Object[] && index < ((Object[]) array).length;
   }
 
-  private static Object createMulti(int type, int first, long second, long third, long fourth) {
+  private int loaded(int length) {
+    stored = length;
+    return stored;
+  }
+
+  private Object create(int type, int length) {
+    try {
+      return ArrayTypes.makers.create(type, length);
+    } catch (NegativeArraySizeException refused) {
+      return ArrayTypes.makers.create(type, loaded(length));
+    }
+  }
+
+  private Object createMulti(int type, int first, long second, long third, long fourth) {
     int given = second == Wire.ABSENT ? 1 : third == Wire.ABSENT ? 2 : fourth == Wire.ABSENT ? 3 : 4;
     int rank = given < ArrayTypes.dimensions(type) ? given : ArrayTypes.dimensions(type);
-    return ArrayTypes.makers.createMulti(type, rank, first, (int) second, (int) third, (int) fourth);
+    try {
+      return ArrayTypes.makers.createMulti(type, rank, first, (int) second, (int) third, (int) fourth);
+    } catch (NegativeArraySizeException refused) {
+      return ArrayTypes.makers.createMulti(
+          type, rank, loaded(first), loaded((int) second), loaded((int) third), loaded((int) fourth));
+    }
   }
 
   private static int get(Executor x, Object array, int kind, int index) {

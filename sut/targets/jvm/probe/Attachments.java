@@ -3,28 +3,27 @@ package probe;
 import java.io.IOException;
 
 /** What classes/attachments.cpp sends with a case. Its classes have this loader, so they go when the case ends. */
-final class Attachments extends ClassLoader {
+final class Attachments extends Definer {
   private final String[] names;
   private final byte[][] contents;
 
   Attachments(Request request) throws IOException {
-    super(Attachments.class.getClassLoader());
     names = new String[(int) request.number()];
     contents = new byte[names.length][];
     for (int i = 0; i < names.length; i++) {
       names[i] = request.name();
       byte[] bytes = request.bytes();
       if (request.number() != 0) {
-        defineClass(names[i], bytes, 0, bytes.length);
+        try {
+          define(names[i], bytes);
+        } catch (LinkageError refused) {
+          // Only the group that needs this class is lost.
+          refused.printStackTrace();
+        }
       } else {
         contents[i] = bytes;
       }
     }
-  }
-
-  /** Links and initialises an attached class. */
-  void initialise(String name) throws ClassNotFoundException {
-    Class.forName(name, true, this);
   }
 
   /** The bytes of an attachment that was not defined as a class; null if there is none. */

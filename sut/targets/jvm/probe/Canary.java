@@ -10,7 +10,7 @@ import java.lang.ref.WeakReference;
  */
 final class Canary {
   private static final Runtime runtime = Runtime.getRuntime();
-  static final long heapLimitBytes = runtime.maxMemory();
+  static final long heapLimitBytes = heapLimit();
   /** Taken when canaries are replaced, and so after collections. */
   static long leastUsedBytes = Long.MAX_VALUE;
 
@@ -18,6 +18,16 @@ final class Canary {
   private static boolean evidence;
   // Free room may be too scattered to use. Each refusal costs collections, so one ends the attempts until renew().
   private static boolean refused;
+  // The class library has weak references and the figures of memory.
+  private static boolean isPossible = true;
+
+  private static long heapLimit() {
+    try {
+      return runtime.maxMemory();
+    } catch (LinkageError missing) {
+      return Long.MAX_VALUE;
+    }
+  }
 
   /** Starts over with a young canary. Returns whether there was room for one. */
   static boolean renew() {
@@ -47,6 +57,16 @@ final class Canary {
   }
 
   private static void hatch() {
+    try {
+      if (isPossible) {
+        hatchIfRoom();
+      }
+    } catch (LinkageError missing) {
+      isPossible = false;
+    }
+  }
+
+  private static void hatchIfRoom() {
     long usedBytes = runtime.totalMemory() - runtime.freeMemory();
     if (usedBytes < leastUsedBytes) {
       leastUsedBytes = usedBytes;

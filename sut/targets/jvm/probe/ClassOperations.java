@@ -100,6 +100,7 @@ final class ClassOperations extends Operations {
     byte[] file = files.get(Op.DEFINE_DAMAGED, name, damage);
     try {
       loader.offer(TraceLoader.NAMES[name], file, damage == Wire.DAMAGE_TRUNCATED ? length % file.length : file.length);
+      Probe.spent = true;
       return Outcome.OK;
     } catch (OutOfMemoryError full) {
       loader.spoil();

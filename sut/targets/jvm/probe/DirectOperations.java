@@ -10,6 +10,7 @@ final class DirectOperations extends Operations {
   }
 
   private static final long EVERY_BYTE = 0x0101010101010101L;
+  private static final int SPARSE_STRIDE = 1024;
 
   private final KeptChain kept = new KeptChain();
   /** A buffer that no slot holds yet, or any more. A local variable need not keep it alive to its last access. */
@@ -127,7 +128,7 @@ final class DirectOperations extends Operations {
   }
 
   private static boolean isZeroed(ByteBuffer buffer) {
-    return buffer.capacity() == 0 || buffer.get(0) == 0 && endOfRun(buffer, 0) == buffer.capacity();
+    return buffer.capacity() <= 0 || buffer.get(0) == 0 && endOfRun(buffer, 0) == buffer.capacity();
   }
 
   private int churn(Reply reply, int capacity, int count) {
@@ -135,7 +136,7 @@ final class DirectOperations extends Operations {
     int unzeroed = 0;
     try {
       for (; created < count; created++) {
-        unzeroed += churnOne(capacity) ? 0 : 1;
+        unzeroed += churnOne(capacity, (long) capacity * count > Wire.MOST_DENSE_BYTES) ? 0 : 1;
         reply.step();
       }
     } finally {
@@ -146,10 +147,14 @@ final class DirectOperations extends Operations {
   }
 
   /** Returns whether the buffer arrived zeroed. No frame holds it afterwards. */
-  private boolean churnOne(int capacity) {
+  private boolean churnOne(int capacity, boolean sparsely) {
     inUse = ByteBuffer.allocateDirect(capacity);
-    boolean zeroed = isZeroed(inUse);
-    fill(inUse, 0, capacity, (byte) -1);
+    boolean zeroed = sparsely || isZeroed(inUse);
+    fill(inUse, 0, sparsely ? 0 : capacity, (byte) -1);
+    for (int at = capacity - 1; sparsely && at >= 0; at -= SPARSE_STRIDE) {
+      zeroed &= inUse.get(at) == 0;
+      inUse.put(at, (byte) -1);
+    }
     inUse = null;
     return zeroed;
   }

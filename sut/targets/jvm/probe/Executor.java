@@ -10,10 +10,11 @@ package probe;
  * No frame that outlasts an operation holds an object of the trace.
  */
 public final class Executor {
-  private static final Throwable unsupported = new UnsupportedOperationException("the probe lacks this operation");
+  private static final Throwable unsupported = new UnsupportedOperationException("its classes cannot be loaded");
 
   private final Operations[] owners = new Operations[Op.COUNT];
   private final Operations groups;
+  private Throwable lack = unsupported;
   final Object[] slots;
   public final Reply reply;
   boolean ranOutOfMemory;
@@ -38,6 +39,25 @@ public final class Executor {
     }
     groups = ownGroups[0];
     slots = new Object[Wire.SLOT_COUNT];
+  }
+
+  /** A group that cannot begin costs only its own operations, each of which then throws what kept it from that. */
+  void begin(Attachments attachments) {
+    lack = unsupported;
+    for (Operations group = groups; group != null; group = group.next) {
+      group.unready = false;
+      try {
+        group.beginCase(attachments);
+      } catch (VirtualMachineError exhausted) {
+        throw exhausted;
+      } catch (Throwable trouble) {
+        group.unready = true;
+        lack = trouble;
+        for (int operation = 0; operation < owners.length; operation++) {
+          owners[operation] = null;
+        }
+      }
+    }
   }
 
   boolean isFork() {
@@ -115,13 +135,13 @@ public final class Executor {
       return owners[operation].execute(operation, this);
     }
     for (Operations group = groups; group != null; group = group.next) {
-      int outcome = group.execute(operation, this);
+      int outcome = group.unready ? Operations.NOT_MINE : group.execute(operation, this);
       if (outcome != Operations.NOT_MINE) {
         owners[operation] = group;
         return outcome;
       }
     }
-    throw unsupported;
+    throw lack;
   }
 
   /** Writes the text of the record and returns its outcome. */

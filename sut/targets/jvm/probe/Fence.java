@@ -18,7 +18,7 @@ final class Fence {
     try {
       round();
     } catch (NoSuchMethodError beforeJava9) {
-      throw new UnsupportedOperationException();
+      throw new UnsupportedOperationException("no Reference.reachabilityFence");
     }
     for (int attempt = 0; attempt < ATTEMPTS && rounds > 0 && !unfencedDied; attempt++) {
       for (int i = 1; i <= rounds + 1; i++) {

@@ -140,7 +140,7 @@ final class FinalisationOperations extends Operations {
     boolean finalised = died && awaitSentinel(reply);
     // The first sentinel of a process is that of the trial.
     if (died && !finalised && sentinelsMade == 1) {
-      throw new UnsupportedOperationException();
+      throw new UnsupportedOperationException("no finaliser ran");
     }
     reply.value(died ? 1 : 0);
     reply.value(finalised ? 1 : 0);

@@ -58,7 +58,7 @@ final class FrameOperations extends Operations {
     Holder holder = new Holder(slot);
     holder.depart();
     if (!holder.arrived) {
-      throw new UnsupportedOperationException();
+      throw new UnsupportedOperationException("Class.forName has no native frame");
     }
     Frames.observe(holder.held, frames, slot);
     return Outcome.OK;

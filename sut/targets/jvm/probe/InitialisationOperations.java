@@ -6,53 +6,35 @@ final class InitialisationOperations extends Operations {
   }
 
   /** Defines each scripted class when the VM first asks for it, so that a use is also what loads its class. */
-  private static final class OnDemand extends ClassLoader {
+  private static final class OnDemand extends Definer {
     private final Attachments attachments;
 
     OnDemand(Attachments attachments) {
-      super(OnDemand.class.getClassLoader());
       this.attachments = attachments;
     }
 
-    // Asking the parent first would cost an exception for every class.
-    protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-      byte[] bytes = attachments.data(name);
-      if (bytes == null) {
-        return super.loadClass(name, resolve);
-      }
-      try {
-        Class<?> loaded = findLoadedClass(name);
-        return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length);
-      } catch (UnsupportedClassVersionError tooNew) {
-        throw new UnsupportedOperationException(tooNew.toString());
-      }
+    byte[] fileOnDemand(String name) {
+      return attachments.data(name);
     }
   }
 
   private final Object[] parcel = new Object[1];
-  /** Why the case's classes cannot be used: a verifier may load at once what this VM cannot define. */
-  private UnsupportedOperationException unusable;
   private ScriptedObject chain;
 
   void beginCase(Attachments attachments) throws ClassNotFoundException {
     if (attachments.data("CaseScripts") == null) {
       return;
     }
-    try {
-      Class.forName("CaseScripts", true, new OnDemand(attachments));
-      if (attachments.data("Bulky") != null) {
-        // Linking the constructor's call may need memory, and would come after the argument.
-        Scripts.current.createBulky(null);
-      }
-    } catch (UnsupportedOperationException refusal) {
-      unusable = refusal;
+    new OnDemand(attachments).initialise("CaseScripts");
+    if (attachments.data("Bulky") != null) {
+      // Linking the constructor's call may need memory, and would come after the argument.
+      Scripts.current.createBulky(null);
     }
   }
 
   void endCase() {
     Scripts.current = null;
     Scripts.unexplained = null;
-    unusable = null;
   }
 
   int execute(int operation, Executor x) throws Throwable {
@@ -79,10 +61,7 @@ final class InitialisationOperations extends Operations {
     }
   }
 
-  private void begin(Executor x) {
-    if (unusable != null) {
-      throw unusable;
-    }
+  private static void begin(Executor x) {
     Scripts.reply = x.reply;
     Scripts.unexplained = null;
   }

@@ -34,7 +34,7 @@ final class MeasureOperations extends Operations {
         return readUsage(x.reply);
       case Op.MEASURE:
         if (Ruler.current == null) {
-          throw new UnsupportedOperationException();
+          throw new UnsupportedOperationException("no way to measure objects");
         }
         Ruler.current.measure(x.number(), x.number(), x.reply);
         return Outcome.OK;

@@ -43,7 +43,7 @@ final class MonitorOperations extends Operations {
     if (object == null) {
       return Outcome.INAPPLICABLE;
     }
-    boolean contended = contenders > 0 && !Thread.holdsLock(object);
+    boolean contended = contenders > 0 && !Threads.holdsLock(object);
     Worker crew;
     synchronized (object) {
       crew = contended ? startContenders(x, object, contenders) : null;

@@ -8,6 +8,9 @@ abstract class NativeTrip extends ClassLoader {
   private static final ClassNotFoundException RETURN = new ClassNotFoundException();
 
   private int trips;
+  /** How the latest arrival ended. */
+  private boolean whole;
+  private Error escaped;
 
   NativeTrip() {
     super(null);
@@ -20,7 +23,17 @@ abstract class NativeTrip extends ClassLoader {
       // Asking a loader for a class that it is already loading would be a ClassCircularityError.
       Class.forName("Trip".concat(Integer.toString(trips++)), false, this);
     } catch (ClassNotFoundException returned) {
-      // The way back.
+      // Some VMs turn whatever ends a loader's work into this exception.
+      Error lost = escaped;
+      boolean wasWhole = whole;
+      escaped = null;
+      whole = false;
+      if (lost != null) {
+        throw lost;
+      }
+      if (!wasWhole) {
+        throw new NoClassDefFoundError(returned.toString());
+      }
     }
   }
 
@@ -32,7 +45,14 @@ abstract class NativeTrip extends ClassLoader {
     if (!name.startsWith("Trip")) {
       return super.loadClass(name, resolve);
     }
-    arrive();
+    try {
+      arrive();
+    } catch (Error thrown) {
+      escaped = thrown;
+      throw thrown;
+    }
+    escaped = null;
+    whole = true;
     throw RETURN;
   }
 }

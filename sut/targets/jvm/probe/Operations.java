@@ -14,6 +14,8 @@ abstract class Operations {
 
   static Operations first;
   Operations next;
+  /** Its beginCase threw, so it has no operations in this case. */
+  boolean unready;
 
   static void register(Operations group) {
     group.next = first;

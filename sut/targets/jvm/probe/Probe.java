@@ -32,6 +32,9 @@ public final class Probe {
   /** Forks write their records to files beside it. */
   static String replyPath;
 
+  /** Set once the VM is in a state for which a later case must not take the blame. */
+  static boolean spent;
+
   /** Takes the paths of the request and of the reply. */
   public static void main(String[] arguments) throws Exception {
     Request request = new Request(arguments[0]);
@@ -41,12 +44,16 @@ public final class Probe {
     try {
       introduce(reply);
       loadGroups();
+      rehearseExhaustion();
       Executor executor = new Executor(reply);
-      while (request.number() != 0) {
+      boolean more = request.number() != 0;
+      for (; more && !spent; more = request.number() != 0) {
         runCase(request, executor);
       }
-      reply.value(Canary.leastUsedBytes);
-      reply.mark(Wire.END);
+      if (!more) {
+        reply.value(Canary.leastUsedBytes == Long.MAX_VALUE ? 0 : Canary.leastUsedBytes);
+      }
+      reply.mark(more ? Wire.GAVE_UP : Wire.END);
     } catch (Throwable trouble) {
       status = 1;
       reply.mark(Wire.GAVE_UP);
@@ -75,6 +82,17 @@ public final class Probe {
     }
   }
 
+  /** No trial exhausts the heap, and the code that reports that must be linked and compiled while there is room. */
+  private static void rehearseExhaustion() {
+    try {
+      throw new OutOfMemoryError();
+    } catch (OutOfMemoryError pretended) {
+      Outcome.of(pretended);
+      pretended.getMessage();
+    }
+    Outcome.of(new Throwable());
+  }
+
   private static void runCase(Request request, Executor executor) throws Exception {
     if (executor.ranOutOfMemory) {
       // Some collectors go on refusing requests until they have seen that the heap is empty again.
@@ -84,9 +102,9 @@ public final class Probe {
     executor.reply.beginCase(request.number(), request.number());
     long[] code = executor.reserve((int) request.number());
     Attachments attachments = new Attachments(request);
-    for (Operations group = Operations.first; group != null; group = group.next) {
-      group.beginCase(attachments);
-    }
+    boolean spentByExhaustion = attachments.data("spent by exhaustion") != null;
+    boolean isRehearsal = attachments.data("rehearsal") != null;
+    executor.begin(attachments);
     Canary.renew();
 
     for (int words = request.chunk(code); words != 0; words = request.chunk(code)) {
@@ -94,5 +112,6 @@ public final class Probe {
     }
     executor.reply.mark(Wire.CASE_END);
     executor.end();
+    spent = !isRehearsal && (spent || spentByExhaustion && executor.ranOutOfMemory);
   }
 }

@@ -110,15 +110,7 @@ public abstract class Recursion extends Generated implements Cloneable {
     }
   }
 
-  /** Thread.holdsLock is missing in some VMs. Only the refusal allocates. */
   private int holdsMonitor() {
-    try {
-      notify();
-      return 1;
-    } catch (IllegalMonitorStateException refused) {
-      return 0;
-    } catch (OutOfMemoryError noRoomToRefuse) {
-      return 0;
-    }
+    return Threads.mayNotify(this) ? 1 : 0;
   }
 }

@@ -94,8 +94,8 @@ public abstract class Scripts {
   }
 
   static void logCaught(Throwable thrown) {
-    boolean wrapped = thrown instanceof ExceptionInInitializerError;
-    int kind = kindOf(wrapped ? ((ExceptionInInitializerError) thrown).getException() : thrown);
+    boolean wrapped = Outcome.of(thrown) == Outcome.EXCEPTION_IN_INITIALIZER_ERROR;
+    int kind = kindOf(wrapped ? thrown.getCause() : thrown);
     if (kind == Script.OTHER && unexplained == null) {
       unexplained = thrown;
     }
@@ -153,6 +153,6 @@ public abstract class Scripts {
     if (thrown instanceof NoClassDefFoundError) {
       return Script.NO_CLASS_DEF_FOUND;
     }
-    return thrown instanceof InstantiationError ? Script.INSTANTIATION : Script.OTHER;
+    return Outcome.of(thrown) == Outcome.INSTANTIATION_ERROR ? Script.INSTANTIATION : Script.OTHER;
   }
 }

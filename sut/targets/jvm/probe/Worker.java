@@ -28,12 +28,12 @@ abstract class Worker implements Runnable {
   }
 
   final void start(long stackBytes) {
-    thread = stackBytes == 0 ? new Thread(this, NAME) : new Thread(null, this, NAME, stackBytes);
+    thread = Threads.create(this, NAME, stackBytes);
     thread.start();
   }
 
   final boolean isBlocked() {
-    return thread.getState() == Thread.State.BLOCKED;
+    return Threads.isBlocked(thread);
   }
 
   /** Waits for the end, with a heartbeat for as long as the work gets on. Returns what the work threw, or null. */

@@ -269,7 +269,9 @@ const std::map<std::string_view, Filler>& fillers() {
        [](At at, int) {
          const auto multi = at.operation().as<op::NewMultiArray>();
          std::vector<std::string> lengths(multi.rank());
-         std::ranges::transform(multi.lengths() | std::views::take(multi.rank()), lengths.begin(), number);
+         std::ranges::transform(
+             multi.lengths() | std::views::take(multi.rank()), lengths.begin(),
+             [](std::int64_t length) { return length < 0 ? "loaded(" + number(length) + ")" : number(length); });
          return creation(multi.type.type(), lengths);
        }},
       {"more", ample_count},

@@ -24,6 +24,14 @@ class Repro {
 
   static long sink;
 
+  static volatile int stored;
+
+  /** To some VMs, an int that comes from a field is not the same as a constant. */
+  static int loaded(int value) {
+    stored = value;
+    return stored;
+  }
+
   static void read(long value) {
     sink = value;
   }

@@ -1,0 +1,11 @@
+package probe;
+
+final class Library {
+  static boolean has(String className) {
+    try {
+      return Class.forName(className) != null;
+    } catch (Throwable missing) {
+      return false;
+    }
+  }
+}
