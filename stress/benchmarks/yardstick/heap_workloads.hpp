@@ -1,8 +1,8 @@
-// The workloads of Yardstick.java that need only a heap, for any collector that has a `Mutator` (native.cpp,
-// boehm.cpp).
+// The workloads of Yardstick.java that need only a heap, for the `Mutator` of native.cpp or of boehm.cpp.
 //
 // They keep the Java program's object shapes, so equal checksums show equal work. They root what they hold across an
 // allocation, and poll wherever compiled Java code would: in each loop and each recursion that does not allocate.
+// They are flattened, because GCC stops inlining even the shortest functions once a large file has grown by enough.
 #pragma once
 
 #include <cmath>
@@ -39,7 +39,7 @@ class HeapWorkloads {
     return node;
   }
 
-  static std::int64_t churn(Mutator& m, const Round& round) {
+  [[gnu::flatten]] static std::int64_t churn(Mutator& m, const Round& round) {
     const Local ring(m, m.new_nodes(1024));
     std::int64_t sum = 0;
     for (std::int32_t i = 0, count = round.scaled(100'000'000); i < count; ++i) {
@@ -79,7 +79,7 @@ class HeapWorkloads {
     m.set_right(node, right);
     return node;
   }
-  [[gnu::noinline]] static Ref with_children_outlined(Mutator& m, Ref fresh, int depth) {
+  [[gnu::noinline, gnu::flatten]] static Ref with_children_outlined(Mutator& m, Ref fresh, int depth) {
     return with_children<kInlinedLevels>(m, fresh, depth);
   }
 
@@ -96,11 +96,11 @@ class HeapWorkloads {
     const std::int32_t left_size = size<kLevels>(m, m.left(node));
     return left_size + size<kLevels>(m, m.right(node));
   }
-  [[gnu::noinline]] static std::int32_t size_below_outlined(Mutator& m, Ref node) {
+  [[gnu::noinline, gnu::flatten]] static std::int32_t size_below_outlined(Mutator& m, Ref node) {
     return size_below<kInlinedLevels>(m, node);
   }
 
-  static std::int64_t trees(Mutator& m, const Round& round) {
+  [[gnu::flatten]] static std::int64_t trees(Mutator& m, const Round& round) {
     const int max_depth = 18 + static_cast<int>(std::floor(std::log2(round.scale) + 0.5));
     const Local long_lived(m, tree(m, max_depth));
     std::int64_t sum = 0;
@@ -110,7 +110,7 @@ class HeapWorkloads {
     return sum + size(m, long_lived);
   }
 
-  static std::int64_t arrays(Mutator& m, const Round& round) {
+  [[gnu::flatten]] static std::int64_t arrays(Mutator& m, const Round& round) {
     Rng rng;
     const Local ring(m, m.new_byte_arrays(64));
     std::int64_t sum = 0;
@@ -126,7 +126,7 @@ class HeapWorkloads {
     return sum;
   }
 
-  static std::int64_t cache(Mutator& m, const Round& round) {
+  [[gnu::flatten]] static std::int64_t cache(Mutator& m, const Round& round) {
     constexpr std::int32_t kSlots = 600'000;
     Rng rng;
     const Local table(m, m.new_entries(kSlots));

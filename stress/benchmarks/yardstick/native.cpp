@@ -81,7 +81,7 @@ class Mutator : public jmem::Thread {
   const jmem::Class& bytes_;
 };
 
-std::int64_t intern(Mutator& m, const Round& round) {
+[[gnu::flatten]] std::int64_t intern(Mutator& m, const Round& round) {
   constexpr std::int32_t kRingLength = 100'000;
   Rng rng;
   const jmem::Local ring(m, m.new_objects(kRingLength));
@@ -97,7 +97,7 @@ std::int64_t intern(Mutator& m, const Round& round) {
   return sum;
 }
 
-std::int64_t direct(Mutator& m, const Round& round) {
+[[gnu::flatten]] std::int64_t direct(Mutator& m, const Round& round) {
   const jmem::Local ring(m, m.new_objects(256));
   std::int64_t sum = 0;
   for (std::int32_t i = 0, count = round.scaled(300'000); i < count; ++i) {

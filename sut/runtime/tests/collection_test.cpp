@@ -159,6 +159,18 @@ TEST(Sizing, SpacesThatTakeTurnsShareOneBudgetOfPages) {
   }
 }
 
+TEST(Sizing, AYoungGenerationThatGrewInVainGivesItsPagesBack) {
+  TestVm vm({.max_heap_bytes = 128 * kMiB, .initial_heap_bytes = 128 * kMiB, .verify_after_collection = false});
+  Local list(vm.thread);
+  while (vm.runtime->heap_usage().used_bytes() < 72 * kMiB) {
+    const Ref head = vm.new_array(vm.objects, 1000);
+    vm.thread.set_element<Ref>(head, 0, list);
+    list = head;
+  }
+  // Eden had 24 MiB and each survivor space 4. A huge page may be left over at the end of each space.
+  EXPECT_LE(resident_heap_bytes(*vm.runtime), (72 + 20) * kMiB);
+}
+
 // Untouched pages cost nothing, so this needs little real memory.
 TEST(Sizing, ObjectsWorkPastFourGiB) {
   TestVm vm({.max_heap_bytes = 5 * kGiB, .initial_heap_bytes = 5 * kGiB, .verify_after_collection = false});

@@ -93,6 +93,15 @@ std::size_t Heap::footprint_words() const {
 
 // The spaces take turns with the same budget, so pages that one no longer needs go back when another needs as many.
 void Heap::release_excess() {
+  if (policy_.promotes_at_once()) {
+    // The young generation stays small for long. Its last few pages are kept, so as not to split a huge one.
+    for (Space* space : {&eden_, &reserve_survivor()}) {
+      const std::size_t needed_words =
+          space->used_words() + space->free_words() + 2 * kWorthReleasingBytes / kWordBytes;
+      const std::size_t idle_words = saturating_sub(space->footprint_words(), needed_words);
+      if (idle_words * kWordBytes >= kWorthReleasingBytes) space->release_unused(idle_words);
+    }
+  }
   for (Space* space : {&large_, &eden_, &reserve_survivor(), &survivor(), &old_}) {
     const std::size_t excess_words = saturating_sub(footprint_words(), policy_.committed_words());
     if (excess_words * kWordBytes < kWorthReleasingBytes) return;

@@ -43,7 +43,8 @@ class SizingPolicy {
   // the cache saves.
   void adapt_to_young_collection(const YoungWork& work);
 
-  // The configured age, or 0 while ageing would only copy long-lived objects more often.
+  // Whether ageing, and a large eden, would only copy long-lived objects more often.
+  bool promotes_at_once() const { return promotes_at_once_; }
   unsigned tenuring_age() const { return promotes_at_once_ ? 0 : tenuring_age_; }
 
   // A full collection tells how many words are live of the last `largest_eden_words()` that were promoted, or of all
