@@ -1,5 +1,7 @@
 #include "properties/runner/reduction.hpp"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <optional>
 #include <set>
@@ -28,6 +30,19 @@ constexpr int polishing_fraction = 16;
 // How often a trace is run again to see how well it repeats: the greater number while the time lasts.
 constexpr int least_reruns = 3;
 constexpr int most_reruns = 5;
+
+// Of this process and the children that have ended.
+std::chrono::microseconds processor_time() {
+  std::chrono::microseconds sum{0};
+  for (const auto who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
+    rusage usage{};
+    getrusage(who, &usage);
+    for (const timeval part : {usage.ru_utime, usage.ru_stime}) {
+      sum += std::chrono::seconds(part.tv_sec) + std::chrono::microseconds(part.tv_usec);
+    }
+  }
+  return sum;
+}
 
 // Cuts the trace after the step, or after the outermost body that holds it.
 Trace up_to(const Trace& trace, std::size_t step) {
@@ -129,11 +144,14 @@ class Reduction {
   bool is_quick() const { return target_.description().traits.cases_per_configuration == 1; }
   Clock::duration spent() const { return Clock::now() - start_; }
 
-  // What is left of the budget, beside the time that the reruns will take.
+  // What is left of the budget, beside the time that the reruns will take. Polishing is measured in processor time, so
+  // that a busy machine gives the same result.
   std::chrono::milliseconds time_to_shrink() const {
     const bool is_polishing = is_quick() && !hangs() && best_.trace.operations.size() <= readable_steps;
-    return std::chrono::duration_cast<std::chrono::milliseconds>(budget_ / (is_polishing ? polishing_fraction : 1) -
-                                                                 spent() - least_reruns * run_time_);
+    if (is_polishing && processor_time() - work_at_start_ >= budget_ / polishing_fraction) {
+      return {};
+    }
+    return std::chrono::duration_cast<std::chrono::milliseconds>(budget_ - spent() - least_reruns * run_time_);
   }
 
   // Candidates of a trace that damages the heap often hang, and each would cost the whole deadline. They get a few
@@ -162,7 +180,7 @@ class Reduction {
         best_ = before;
       } else if (!same_signature()(before.violation)) {
         // The work on the new trace has yet to be done.
-        start_ = Clock::now() - std::min<Clock::duration>(spent(), budget_ / polishing_fraction / 2);
+        work_at_start_ = std::max(work_at_start_, processor_time() - budget_ / polishing_fraction / 2);
       }
       minimise(ends_case);
     }
@@ -263,6 +281,7 @@ class Reduction {
   Counterexample& best_;
   std::chrono::milliseconds budget_;
   Clock::time_point start_ = Clock::now();
+  std::chrono::microseconds work_at_start_ = processor_time();
   // Of the last run that failed.
   Clock::duration run_time_{};
   // Traces that failed, from the first to the shortest.

@@ -1,6 +1,7 @@
 // Where the areas of the native runtime end, in each preset.
 
 #include <gmock/gmock.h>
+#include <sys/resource.h>
 
 #include <cmath>
 #include <map>
@@ -9,6 +10,9 @@
 #include "properties/runner/search.hpp"
 #include "properties/runner/selection.hpp"
 #include "stress/scenarios/programme.hpp"
+#include "stress/scenarios/tour.hpp"
+#include "sut/targets/process/child_process.hpp"
+#include "sut/targets/process/shared_memory.hpp"
 #include "sut/targets/registry/native_targets.hpp"
 
 namespace jmemcheck::stress {
@@ -102,6 +106,36 @@ TEST(GrowableStack, RunsOutOfMemoryAtItsBudget) {
       EXPECT_GT(point.y, 1.9 * std::exchange(smaller_depth, point.y)) << title << " at " << budget;
     }
   }
+}
+
+// The peak of a process that takes so many tours with exhaustion in between, without the records that it writes.
+std::int64_t peak_bytes_over(std::int64_t rounds) {
+  const auto target = open_native_target("default", {.whole_case = std::chrono::minutes(10)});
+  const TargetTraits& traits = target->description().traits;
+  const Trace trace =
+      trace_for(traits, fmt::format("{}{}{}repeat {} {{\n{}{}release_ballast\n{}release_metadata\n}}\n",
+                                    Programme::heap_of(mib), limit_metadata(traits, mib), tour_declarations(traits),
+                                    rounds, tour(traits), fill_heap(traits, mib, kib), fill_metadata(traits, mib, 4)))
+          .value_or(Trace{});
+  // The system keeps one peak for all the children that a process has had.
+  const SharedMemory<std::int64_t> peak;
+  ChildProcess([&] {
+    target->execute({&trace, 1}, [&](std::size_t /*index*/, const Execution& execution) {
+      rusage usage{};
+      getrusage(RUSAGE_CHILDREN, &usage);
+      if (execution.ending == Ending::completed) {
+        *peak = usage.ru_maxrss * kib - static_cast<std::int64_t>(execution.observations.size_bytes());
+      }
+    });
+    return 0;
+  }).wait();
+  return *peak;
+}
+
+TEST(NativeSoak, TakesNoMoreMemoryAsItGoesOn) {
+  const std::int64_t at_first = peak_bytes_over(20);
+  EXPECT_GT(at_first, mib);
+  EXPECT_NEAR(peak_bytes_over(220), at_first, 3 * mib);
 }
 
 }  // namespace
