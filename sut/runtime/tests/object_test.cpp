@@ -58,8 +58,8 @@ TEST(Objects, WhatIsKnownAtCompileTimeAgreesWithTheClass) {
 TEST(Objects, EverySizeIsZeroedAndLeavesItsNeighboursAloneInEveryBuffer) {
   for (const std::size_t tlab_bytes : {8, 32, 40, 48, 104, 4096}) {
     TestVm vm({.max_heap_bytes = kMiB, .young_bytes = 16 * kKiB, .tlab_bytes = tlab_bytes});
-    std::vector<const Class*> types;
-    for (std::size_t fields = 0; fields < 7; ++fields) types.push_back(&vm.define(std::vector(fields, Kind::kLong)));
+    std::array<const Class*, 7> types{};
+    for (std::size_t i = 0; i < types.size(); ++i) types[i] = &vm.define(std::vector(i, Kind::kLong));
     vm.thread.enter_safe_region();
     Thread other(*vm.runtime);
     other.enter_safe_region();

@@ -113,8 +113,8 @@ TEST(Loaders, YoungCollectionsFindEveryStaticThatWasStoredTo) {
 
 TEST(Loaders, MembersAreFoundByNameAndDescriptorAmongFewAndAmongMany) {
   for (const std::size_t count : {1, 32, 33, 500}) {
-    std::vector<std::string> names;
-    for (std::size_t i = 0; i < count; ++i) names.push_back(std::to_string(i * 7919 % 1000));
+    std::vector<std::string> names(count);
+    for (std::size_t i = 0; i < count; ++i) names[i] = std::to_string(i * 7919 % 1000);
     std::vector<StaticDefinition> statics;
     std::vector<MemberName> field_names;
     std::vector<MethodInfo> methods;
