@@ -41,8 +41,11 @@ SavedTrace OutputFolder::save(const TargetResult& target, const Counterexample& 
   SavedTrace saved;
   saved.text = fmt::format("# {} on {}: {}\n{}", violation.requirement.id(), one_line(target.name),
                            one_line(violation.summary), format_trace(example.trace));
-  saved.path = fmt::format("failures/{}-{:08x}.trace", violation.requirement.id(),
-                           static_cast<std::uint32_t>(std::hash<std::string>{}(saved.text)));
+  const auto named_for = [&](const std::string& content) {
+    return fmt::format("failures/{}-{:08x}", violation.requirement.id(),
+                       static_cast<std::uint32_t>(std::hash<std::string>{}(content)));
+  };
+  saved.path = named_for(saved.text) + ".trace";
   saved.replay_command = shell_command({program_, "replay", (folder_ / saved.path).string(), "--target", target.spec});
   std::filesystem::create_directories(folder_ / "failures");
   write_atomically(folder_ / saved.path, saved.text);
@@ -50,7 +53,8 @@ SavedTrace OutputFolder::save(const TargetResult& target, const Counterexample& 
     saved.reproducer = &found->second;
   }
   if (saved.reproducer != nullptr && !saved.reproducer->source.empty()) {
-    const std::filesystem::path own = std::filesystem::path(saved.path).replace_extension();
+    // One trace may show several faults.
+    const std::filesystem::path own = named_for(saved.reproducer->source);
     saved.reproducer_path = own / Reproducer::file_name;
     std::filesystem::create_directories(folder_ / own);
     write_atomically(folder_ / saved.reproducer_path, saved.reproducer->source);
