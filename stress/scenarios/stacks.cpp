@@ -36,8 +36,10 @@ void sweep_stack_size(Programme& programme) {
     programme.add(stack_of(programme, bytes) + overflow(bytes, {}) + overflow(bytes, {}),
                   {depth("Stack depth", "stack size (bytes)", bytes, bytes, 0),
                    depth("Stack depth after an overflow", "stack size (bytes)", bytes, bytes, 2)});
-    programme.add(stack_of(programme, bytes) + overflow(bytes, {.native_trips = int_max}),
-                  {depth("Stack depth through native frames", "stack size (bytes)", bytes, bytes, 0)});
+    if (programme.traits.capabilities.has(Capability::native_frames)) {
+      programme.add(stack_of(programme, bytes) + overflow(bytes, {.native_trips = int_max}),
+                    {depth("Stack depth through native frames", "stack size (bytes)", bytes, bytes, 0)});
+    }
   }
 }
 
