@@ -23,6 +23,10 @@ std::string overflow(std::int64_t stack_bytes, const Recursion& how, const std::
                      how.locking, how.compilable, how.distance, body);
 }
 
+std::int64_t native_trips(const Programme& programme) {
+  return programme.traits.capabilities.has(Capability::native_frames) ? int_max : 0;
+}
+
 std::string stack_of(const Programme& programme, std::int64_t stack_bytes) {
   return Programme::heap_of(programme.usual_heap_bytes()) + fmt::format("set stack_size {}\n", stack_bytes);
 }
@@ -36,7 +40,7 @@ void sweep_stack_size(Programme& programme) {
     programme.add(stack_of(programme, bytes) + overflow(bytes, {}) + overflow(bytes, {}),
                   {depth("Stack depth", "stack size (bytes)", bytes, bytes, 0),
                    depth("Stack depth after an overflow", "stack size (bytes)", bytes, bytes, 2)});
-    if (programme.traits.capabilities.has(Capability::native_frames)) {
+    if (native_trips(programme) > 0) {
       programme.add(stack_of(programme, bytes) + overflow(bytes, {.native_trips = int_max}),
                     {depth("Stack depth through native frames", "stack size (bytes)", bytes, bytes, 0)});
     }
@@ -94,7 +98,8 @@ void outgrow_the_budget_for_stacks(Programme& programme) {
     const std::int64_t bytes = 8 * budget;
     // The second recursion leaves the native stack no room to grow in.
     const std::string round =
-        overflow(bytes, {}) + overflow(bytes, {.distance = 100}, overflow(bytes, {.native_trips = int_max}));
+        overflow(bytes, {}) +
+        overflow(bytes, {.distance = 100}, overflow(bytes, {.native_trips = native_trips(programme)}));
     programme.add(
         fmt::format("{0}set max_thread_stacks {1}\n{2}repeat 2 {{\non_thread 0 {{\n{2}}}\n}}\n",
                     stack_of(programme, bytes), budget, round),
