@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "model/contract/operations/heap.hpp"
+#include "model/contract/operations/metadata.hpp"
 #include "sut/targets/jvm/driver/starts.hpp"
 #include "sut/targets/jvm/wire/request.hpp"
 
@@ -21,6 +22,11 @@ constexpr std::size_t most_cases_per_process = 256;
 
 // A VM dumps its heap only at its first exhaustion, so such a case must be the first of its process.
 bool wants_dump(const Trace& trace) { return trace.needs().has(Capability::heap_dumps); }
+
+// A method area that was full stays fragmented. A later case that suffered from it could not be replayed.
+bool wears_process_out(const Trace& trace) {
+  return std::ranges::any_of(trace.operations, &Operation::is<op::FillMetadata>);
+}
 
 // Runs traces of equal settings in one process. The reply's counts leave the rehearsal out.
 ProbeRun run_together(const Vm& vm, std::span<const Trace> traces, ExactRange exact,
@@ -94,7 +100,8 @@ void execute_cases(const Vm& vm, std::span<const Trace> traces, const Target::Re
   for (std::size_t next = 0; next < traces.size();) {
     std::size_t count = 1;
     while (next + count < traces.size() && vm.collects && count < most_cases_per_process &&
-           traces[next + count].settings == traces[next].settings && !wants_dump(traces[next + count])) {
+           traces[next + count].settings == traces[next].settings && !wants_dump(traces[next + count]) &&
+           !wears_process_out(traces[next + count - 1])) {
       ++count;
     }
     const ExactRange exact = !vm.is_hotspot ? exact_throughout : count == 1 ? exact_when_alone : ExactRange{};

@@ -22,8 +22,8 @@ constexpr int cases_per_configuration = 8;
 // A process and the scenarios of its cases cost as much as a million ordinary steps. Long cases are also the ones in
 // which every kind of access gets compiled, and in which objects age through collections that nobody asked for.
 constexpr int longest_case_steps = 1 << 18;
-// Where many cases die, and the VM may be an interpreter, short ones reach more and shrink faster.
-constexpr int longest_frail_case_steps = 4096;
+// Where many cases die, or the VM may be an interpreter, short ones reach more and shrink faster.
+constexpr int longest_short_case_steps = 4096;
 // Twice what makes HotSpot queue a method for its second compiler, which then needs time.
 constexpr std::int64_t hot_rounds = 30'000;
 
@@ -79,11 +79,18 @@ ProbeRun meet(Vm& vm) {
   return std::move(first.first);
 }
 
-// Names and versions can be anything. Only HotSpot answers this flag with the limit under its internal name.
-bool is_hotspot(Launcher launcher, const Settings& settings) {
+enum class Engine : std::uint8_t { unknown, interpreting_hotspot, compiling_hotspot };
+
+// Names and versions can be anything. Only HotSpot answers the first flag with the limit under its internal name.
+Engine identify(Launcher launcher, const Settings& settings) {
   launcher.add_flag("-XX:+PrintCommandLineFlags");
+  launcher.add_flag("-showversion");
   const ProbeRun run = launcher.attempt(settings);
-  return run.reply.version && run.output.find("-XX:MaxHeapSize=") != std::string::npos;
+  const auto says = [&](std::string_view words) { return run.output.find(words) != std::string::npos; };
+  if (!run.reply.version || !says("-XX:MaxHeapSize=")) {
+    return Engine::unknown;
+  }
+  return says("interpreted mode") ? Engine::interpreting_hotspot : Engine::compiling_hotspot;
 }
 
 // Trying would not tell a VM that was asked to ignore System.gc from one that fails to collect.
@@ -110,7 +117,7 @@ bool runs_with_limited_stacks(const Vm& vm) {
   return starts(vm.launcher, settings);
 }
 
-TargetTraits traits_for(const Vm& vm, std::int64_t used_bytes) {
+TargetTraits traits_for(const Vm& vm, Engine engine, std::int64_t used_bytes) {
   // The figure counts partly used pages, which vary from run to run. They must not change the traces of a seed, so it
   // matters only where it is far more than is usual.
   const bool is_usual =
@@ -125,7 +132,8 @@ TargetTraits traits_for(const Vm& vm, std::int64_t used_bytes) {
           .own_metadata_bytes = own_metadata_bytes,
           .least_code_cache_bytes = least_code_cache_bytes,
           .cases_per_configuration = cases_per_configuration,
-          .longest_case_steps = is_frail ? longest_frail_case_steps : longest_case_steps,
+          .longest_case_steps =
+              !is_frail && engine == Engine::compiling_hotspot ? longest_case_steps : longest_short_case_steps,
           .hot_rounds = hot_rounds,
           .isolates_moves = is_frail};
 }
@@ -141,9 +149,10 @@ std::string trimmed_version(const std::string& version) {
 TargetDescription shake_hands(Vm& vm) {
   using enum Capability;
   const ProbeRun first = meet(vm);
-  vm.is_hotspot = is_hotspot(vm.launcher, vm.least);
+  const Engine engine = identify(vm.launcher, vm.least);
+  vm.is_hotspot = engine != Engine::unknown;
   TargetDescription description{.version = trimmed_version(*first.reply.version),
-                                .traits = traits_for(vm, first.reply.used_heap_bytes.value_or(0)),
+                                .traits = traits_for(vm, engine, first.reply.used_heap_bytes.value_or(0)),
                                 // Where nothing is collected, each case costs a process.
                                 .default_cases = vm.collects ? 160 : 72,
                                 .cases_per_batch = cases_per_configuration};
