@@ -61,8 +61,10 @@ void plan_shape(const op::Call& call, int frame, FramePlan& plan) {
       plan.result = result;
     }
   }
-  // Past 8 bits of pc, or now and then past 15.
-  plan.padding = choose.one_in(4) ? choose.below(1000) + (choose.one_in(12) ? 1 << 15 : 0) : 0;
+  // Past 8 bits of pc, or now and then past 15. A method has at most 64 KiB, and each local takes up to 12 bytes to
+  // set, to observe after the call, and to observe in each handler.
+  const bool has_room = call.locals.value * (call.handlers.value + 2) <= 2000;
+  plan.padding = choose.one_in(4) ? choose.below(1000) + (choose.one_in(12) && has_room ? 1 << 15 : 0) : 0;
   plan.call_site = choose.below(FramePlan::first_throw_site);
   plan.throw_site = FramePlan::first_throw_site + choose.below(FramePlan::sites - FramePlan::first_throw_site);
   plan.line = 2 + choose.below(60'000);

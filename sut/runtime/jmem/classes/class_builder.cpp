@@ -231,6 +231,7 @@ std::size_t ClassBuilder::copy_constants(const ClassDefinition& definition, Clas
     if (pool == nullptr) continue;
     std::uint64_t word = is_text ? text.size() : constant.bits;
     if (JMEM_PLANTED(config_, kHalfDouble) && constant.tag == ClassFile::Tag::double_value) word &= ~0ULL << 32;
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): `word` is the text's size
     new (next++) PoolEntry{constant.tag, constant.first, constant.second, string_slot, word, text.data()};
   }
   type.pool_ = pool;

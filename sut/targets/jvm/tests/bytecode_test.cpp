@@ -1,4 +1,6 @@
+#include "model/contract/operations/frames.hpp"
 #include "sut/targets/jvm/bytecode/class_writer.hpp"
+#include "sut/targets/jvm/classes/attachments.hpp"
 #include "sut/targets/jvm/tests/running.hpp"
 
 namespace jmemcheck::jvm {
@@ -66,6 +68,20 @@ TEST(Bytecode, RefusesWhatTheFormatCannotHold) {
   }
   EXPECT_EQ(pool.long_int(1), 3);
   EXPECT_THROW(pool.integer(0), std::length_error);
+}
+
+TEST(Bytecode, HoldsTheLargestFramesThatATraceMayAskFor) {
+  for (const auto& [locals, handlers] : {std::pair{300, 8}, {300, 4}, {200, 8}}) {
+    Trace trace;
+    for (int seed = 0; seed < 12; ++seed) {
+      trace.operations.push_back(Operation::of(op::Call{{0}, {16}, {locals}, {64}, {handlers}, {seed}}));
+    }
+    std::size_t largest_bytes = 0;
+    for (const Attachment& attachment : attachments_of(trace)) {
+      largest_bytes = std::max(largest_bytes, attachment.bytes.size());
+    }
+    EXPECT_GT(largest_bytes, 25'000U);
+  }
 }
 
 }  // namespace
