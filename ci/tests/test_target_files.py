@@ -1,6 +1,8 @@
 """`--target FILE.toml`."""
 
 import shutil
+import tomllib
+from collections import Counter
 
 import pytest
 from command import jmemcheck, run
@@ -58,7 +60,9 @@ def test_known_failures_lie_beside_the_file_and_may_be_shared(tmp_path):
         targets += ["--target", write(tmp_path / name / f"{name}.toml", text)]
     arguments = [tmp_path / "out", *targets, "--only", "OBJ-12", "--cases", 32]
     run(*arguments, "--update-known-failures")
-    assert (tmp_path / "known.toml").read_text().count("[[failure]]") == 2
+    entries = tomllib.loads((tmp_path / "known.toml").read_text())["failure"]
+    per_target = Counter(entry["target"] for entry in entries)
+    assert list(per_target.values()) == [len(entries) / 2] * 2
     assert run(*arguments)[0].returncode == 0
     assert run(*arguments, "--known-failures", write(tmp_path / "none.toml", ""))[0].returncode == 1
 

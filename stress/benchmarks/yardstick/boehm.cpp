@@ -47,8 +47,8 @@ class Vm {
     GC_INIT();
     GC_allow_register_threads();
     GC_set_on_collection_event(count);
+    // It may grow past that, because one stale pointer keeps the whole graph of an earlier round.
     GC_expand_hp(heap_bytes);
-    GC_set_max_heap_size(GC_get_heap_size());
     // One object that spans nearly all of the heap shows where that lies.
     const std::size_t span_bytes = heap_bytes - heap_bytes / 64;
     void* const span = GC_malloc_atomic_ignore_off_page(span_bytes);
