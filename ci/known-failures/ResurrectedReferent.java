@@ -1,20 +1,24 @@
 import java.lang.ref.WeakReference;
 
 /**
- * REF-01. Exits 1 if, within three seconds, a new weak reference to an object that a finaliser has resurrected gives
- * null.
+ * REF-01 and REF-06. Exits 1 if, within five seconds, a new weak reference to an object that a finaliser has
+ * resurrected is taken for a cleared one: get() gives null, or clear() does nothing.
  */
 public class ResurrectedReferent {
   static final String[] interned = new String[300000];
   static volatile Object resurrected;
-  static volatile boolean gaveNull;
+  static volatile WeakReference<Object> cleared = new WeakReference<Object>(null);
+  static volatile String fault;
 
   @Override
   protected void finalize() {
     resurrected = this;
-    if (new WeakReference<Object>(this).get() == null) {
-      gaveNull = true;
+    WeakReference<Object> reference = new WeakReference<Object>(this);
+    if (reference.get() == null) {
+      fault = "a weak reference to a strongly reachable object gave null";
     }
+    reference.clear();
+    cleared = reference;
   }
 
   public static void main(String[] arguments) {
@@ -22,12 +26,15 @@ public class ResurrectedReferent {
     for (int i = 0; i < interned.length; i++) {
       interned[i] = Integer.toString(i).intern();
     }
-    for (long end = System.currentTimeMillis() + 3000; System.currentTimeMillis() < end && !gaveNull;) {
+    for (long end = System.currentTimeMillis() + 5000; System.currentTimeMillis() < end && fault == null;) {
       new ResurrectedReferent();
       System.gc();
+      if (cleared.get() != null) {
+        fault = "a weak reference gave its referent after clear()";
+      }
     }
-    if (gaveNull) {
-      System.out.println("a weak reference to a strongly reachable object gave null");
+    if (fault != null) {
+      System.out.println(fault);
       System.exit(1);
     }
   }

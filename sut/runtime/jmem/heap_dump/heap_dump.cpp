@@ -130,7 +130,7 @@ class Dump {
   template <typename Stored>
   static Stored load(const void* address) {
     Stored value;
-    std::memcpy(&value, address, sizeof value);
+    std::memcpy(static_cast<void*>(&value), address, sizeof value);
     return value;
   }
 
