@@ -1,7 +1,7 @@
 import java.lang.ref.WeakReference;
 
 /**
- * REF-01 and REF-06. Exits 1 if, within five seconds, a new weak reference to an object that a finaliser has
+ * REF-01 and REF-06. Exits 1 if, within a minute, a new weak reference to an object that a finaliser has
  * resurrected is taken for a cleared one: get() gives null, or clear() does nothing.
  */
 public class ResurrectedReferent {
@@ -26,7 +26,7 @@ public class ResurrectedReferent {
     for (int i = 0; i < interned.length; i++) {
       interned[i] = Integer.toString(i).intern();
     }
-    for (long end = System.currentTimeMillis() + 5000; System.currentTimeMillis() < end && fault == null;) {
+    for (long end = System.currentTimeMillis() + 60000; System.currentTimeMillis() < end && fault == null;) {
       new ResurrectedReferent();
       System.gc();
       if (cleared.get() != null) {
