@@ -7,29 +7,15 @@
 namespace jmemcheck {
 namespace {
 
-struct KindFacts {
-  std::string_view name;
-  int least_bits;
-};
-
-constexpr std::array<KindFacts, kind_count> kinds{{{"boolean", 1},
-                                                   {"byte", 8},
-                                                   {"char", 16},
-                                                   {"short", 16},
-                                                   {"int", 32},
-                                                   {"long", 64},
-                                                   {"float", 32},
-                                                   {"double", 64},
-                                                   {"Object", 16}}};
+constexpr std::array<std::string_view, kind_count> kind_names{"boolean", "byte",  "char",   "short", "int",
+                                                              "long",    "float", "double", "Object"};
 
 constexpr Word quiet_float_nan = 0x7fc00000;
 constexpr Word quiet_double_nan = 0x7ff8000000000000;
 
 }  // namespace
 
-std::string_view name_of(Kind kind) { return kinds.at(static_cast<std::size_t>(kind)).name; }
-
-int least_bits(Kind kind) { return kinds[static_cast<std::size_t>(kind)].least_bits; }
+std::string_view name_of(Kind kind) { return kind_names.at(static_cast<std::size_t>(kind)); }
 
 Word canonical_value(Kind kind, Word bits) {
   switch (kind) {

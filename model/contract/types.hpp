@@ -1,6 +1,7 @@
 // The values and types that traces and observations speak of.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -20,7 +21,8 @@ inline constexpr int primitive_kind_count = 8;
 std::string_view name_of(Kind kind);
 
 // The fewest bits in which any VM could store the kind.
-int least_bits(Kind kind);
+inline constexpr std::array<std::uint8_t, kind_count> least_bits_by_kind{1, 8, 16, 16, 32, 64, 32, 64, 16};
+constexpr int least_bits(Kind kind) { return least_bits_by_kind[static_cast<std::size_t>(kind)]; }
 
 // Cuts `bits` down to a value of the primitive `kind`. Every NaN becomes the one quiet NaN, because a JVM
 // may change the others in transit.

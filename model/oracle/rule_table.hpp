@@ -72,9 +72,11 @@ struct RuleAdapter {
     return true;
   }
 
-  static void predict(const Operation& operation, State& state) {
-    if (const Op op = operation.as<Op>(); applies(op, state)) {
-      apply(op, state);
+  static void predict([[maybe_unused]] const Operation& operation, [[maybe_unused]] State& state) {
+    if constexpr (requires { &Rule::apply; }) {
+      if (const Op op = operation.as<Op>(); applies(op, state)) {
+        apply(op, state);
+      }
     }
   }
 

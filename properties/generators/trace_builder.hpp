@@ -25,7 +25,7 @@ class TraceBuilder {
     model::predict(trace_.operations.back(), state_);
   }
 
-  // For an operation that is expected to be refused.
+  // For an operation that is expected to be refused, or whose effect no move looks at, as with a primitive value.
   template <class Op>
   void emit_without_effect(const Op& op) {
     trace_.operations.emplace_back().assign(op);

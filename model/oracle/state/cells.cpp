@@ -1,5 +1,7 @@
 #include "model/oracle/state/cells.hpp"
 
+#include <cstring>
+
 namespace jmemcheck::model {
 
 void Cells::fill(std::int64_t start, std::int64_t count, Cell cell) {
@@ -35,12 +37,14 @@ void Cells::replace(std::int64_t start, std::span<const Run> replacement) {
   const Run head{runs_[first].cell, start};
 
   const std::size_t wanted = replacement.size() + (keeps_head ? 1 : 0);
-  const auto gap = runs_.begin() + static_cast<std::ptrdiff_t>(first);
-  if (const auto growth = static_cast<std::ptrdiff_t>(wanted - (past - first)); growth > 0) {
-    runs_.insert(gap, growth, Run{});
-  } else {
-    runs_.erase(gap, gap - growth);
+  const std::size_t following = runs_.size() - past;
+  const std::size_t new_size = first + wanted + following;
+  while (runs_.size() < new_size) {
+    runs_.emplace_back();
   }
+  // With this allocator, insert() would move the runs one by one.
+  std::memmove(runs_.data() + first + wanted, runs_.data() + past, following * sizeof(Run));
+  runs_.resize(new_size);
   if (keeps_head) {
     runs_[first++] = head;
   }

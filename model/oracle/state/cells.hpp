@@ -34,8 +34,8 @@ class Cells {
 
   Cells(std::int64_t length, Cell initial, std::pmr::memory_resource* memory) : runs_(memory) {
     if (length > 0) {
-      // The first store splits the run in three, and the memory of a vector that has grown is not reused.
-      runs_.reserve(std::min<std::int64_t>(length, 3));
+      // A store splits a run in three, and the memory of a vector that has grown is not reused.
+      runs_.reserve(std::min<std::int64_t>(length, 5));
       Run& run = runs_.emplace_back();
       run.cell = initial;
       run.end = length;
@@ -56,7 +56,10 @@ class Cells {
 
  private:
   std::size_t run_holding(std::int64_t index) const {
-    return std::ranges::upper_bound(runs_, index, {}, &Run::end) - runs_.begin();
+    // Counting has no branch to mispredict.
+    constexpr std::size_t few_runs = 8;
+    return runs_.size() <= few_runs ? std::ranges::count_if(runs_, [=](const Run& run) { return run.end <= index; })
+                                    : std::ranges::upper_bound(runs_, index, {}, &Run::end) - runs_.begin();
   }
 
   std::pmr::vector<Run> runs_;

@@ -2,7 +2,10 @@
 
 namespace jmemcheck::model {
 
-ObjectGraph::ObjectGraph(std::span<const ClassShape> shapes) : classes_(shapes) { create(object_array, 0, {}); }
+ObjectGraph::ObjectGraph(std::span<const ClassShape> shapes) : classes_(shapes) {
+  objects_.reserve(usual_objects);
+  create(object_array, 0, {});
+}
 
 ObjectId ObjectGraph::create(Type type, std::int64_t length, Cell initial) {
   if (objects_.size() == max_objects) {

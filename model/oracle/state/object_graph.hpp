@@ -110,8 +110,11 @@ class ObjectGraph {
   void for_each_reachable(std::span<const ObjectId> roots, const std::function<void(const Object&)>& visit) const;
 
  private:
+  // Room for so many spares most traces the cost of growing.
+  static constexpr std::size_t usual_objects = 4096;
+
   ClassHierarchy classes_;
-  std::pmr::monotonic_buffer_resource cell_memory_;
+  std::pmr::monotonic_buffer_resource cell_memory_{usual_objects * sizeof(Cells::Run)};
   // Entry 0 stands in for null, so that holding and releasing need no special case.
   std::vector<Object> objects_;
   std::array<ObjectId, slot_count> slots_{};

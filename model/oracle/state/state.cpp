@@ -22,7 +22,11 @@ std::int64_t with_waste(std::int64_t bytes, std::int64_t granule_bytes) {
 }  // namespace
 
 State::State(const Trace& trace, const TargetTraits& target)
-    : settings(trace.settings), scripted(trace.scripted), traits(target), graph(trace.classes) {}
+    : settings(trace.settings),
+      scripted(trace.scripted),
+      traits(target),
+      graph(trace.classes),
+      heap_ceiling_bytes_(round_up(settings.max_heap_bytes(), 4 * traits.heap_granule_bytes)) {}
 
 Footprint State::footprint(Type type, std::int64_t length) const {
   std::int64_t least_bytes = 0;
@@ -63,10 +67,6 @@ std::int64_t State::retained_bytes() const {
 
 // A third leaves room for a collector that copies between two halves. Production collectors hold 70% and more.
 std::int64_t State::assured_bytes() const { return settings.max_heap_bytes() / 3 - traits.own_heap_bytes; }
-
-std::int64_t State::heap_ceiling_bytes() const {
-  return round_up(settings.max_heap_bytes(), 4 * traits.heap_granule_bytes);
-}
 
 Requirement State::blame(const Object& object, Kind kind, const Cell& held) const {
   if (object.doubt) {

@@ -68,7 +68,7 @@ struct State {
   }
 
   // The heap limit, rounded up as far as a VM may round it.
-  std::int64_t heap_ceiling_bytes() const;
+  std::int64_t heap_ceiling_bytes() const { return heap_ceiling_bytes_; }
 
   // The heap has refused a request. A VM may refuse a huge one without collecting, so only a modest one counts.
   void note_refusal(Footprint request) {
@@ -78,9 +78,9 @@ struct State {
   // The requirement that a wrong value in the cell would break.
   Requirement blame(const Object& object, Kind kind, const Cell& held) const;
 
-  Settings settings;
+  const Settings settings;
   const std::vector<ScriptedClass>& scripted;
-  TargetTraits traits;
+  const TargetTraits traits;
   ObjectGraph graph;
   Ballast ballast;
   // Mutable because an area that was never used is the same as a new one.
@@ -93,6 +93,9 @@ struct State {
   std::uint32_t collections = 0;
   std::uint32_t collections_at_last_full = 0;
   std::int64_t heap_refusals = 0;
+
+ private:
+  std::int64_t heap_ceiling_bytes_;
 };
 
 }  // namespace jmemcheck::model

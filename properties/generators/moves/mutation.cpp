@@ -15,7 +15,7 @@ constexpr std::int64_t small_length = 130;
 // Half of the new objects are read at once, before anything else can have touched them.
 void maybe_inspect(TraceBuilder& builder, Slot slot, std::int64_t objects = 1) {
   if (builder.dice.one_in(2)) {
-    builder.emit(op::Inspect{slot, {objects}});
+    builder.emit_without_effect(op::Inspect{slot, {objects}});
   }
 }
 
@@ -45,7 +45,7 @@ void create_multi_array(TraceBuilder& builder) {
   // Rows are distinct only if the second is not the one that a slot now holds.
   if (rank > 1 && dice.one_in(2)) {
     builder.emit(op::GetElementRef{builder.any_slot(), slot, {0}});
-    builder.emit(op::Inspect{slot, {1}});
+    builder.emit_without_effect(op::Inspect{slot, {1}});
   }
 }
 
@@ -80,12 +80,13 @@ void access_field(TraceBuilder& builder, bool reference, Access access) {
 
 void write_field(TraceBuilder& builder) {
   access_field(builder, false, [&](Slot slot, FieldId field, Kind kind) {
-    builder.emit(op::PutField{slot, field, {builder.dice.value(kind)}});
+    builder.emit_without_effect(op::PutField{slot, field, {builder.dice.value(kind)}});
   });
 }
 
 void read_field(TraceBuilder& builder) {
-  access_field(builder, false, [&](Slot slot, FieldId field, Kind) { builder.emit(op::GetField{slot, field}); });
+  access_field(builder, false,
+               [&](Slot slot, FieldId field, Kind) { builder.emit_without_effect(op::GetField{slot, field}); });
 }
 
 void link_field(TraceBuilder& builder) {
@@ -101,13 +102,13 @@ void traverse_field(TraceBuilder& builder) {
 void write_element(TraceBuilder& builder) {
   if (const auto slot = builder.slot_with(has_primitive_elements)) {
     const Kind kind = builder.graph()[*slot].type.base();
-    builder.emit(op::PutElement{*slot, kind, any_index(builder, *slot), {builder.dice.value(kind)}});
+    builder.emit_without_effect(op::PutElement{*slot, kind, any_index(builder, *slot), {builder.dice.value(kind)}});
   }
 }
 
 void read_element(TraceBuilder& builder) {
   if (const auto slot = builder.slot_with(has_primitive_elements)) {
-    builder.emit(op::GetElement{*slot, builder.graph()[*slot].type.base(), any_index(builder, *slot)});
+    builder.emit_without_effect(op::GetElement{*slot, builder.graph()[*slot].type.base(), any_index(builder, *slot)});
   }
 }
 
@@ -116,7 +117,8 @@ void fill_elements(TraceBuilder& builder) {
     const Object& array = builder.graph()[*slot];
     const Index start = any_index(builder, *slot);
     const Count count{builder.dice.position_up_to(array.array_length() - start.value)};
-    builder.emit(op::FillArray{*slot, array.type.base(), start, count, {builder.dice.value(array.type.base())}});
+    builder.emit_without_effect(
+        op::FillArray{*slot, array.type.base(), start, count, {builder.dice.value(array.type.base())}});
   }
 }
 
@@ -165,7 +167,7 @@ void hash_object(TraceBuilder& builder) {
 
 void inspect_object(TraceBuilder& builder) {
   if (const auto slot = builder.slot_with_object()) {
-    builder.emit(op::Inspect{*slot, {1 + builder.dice.size_up_to(7)}});
+    builder.emit_without_effect(op::Inspect{*slot, {1 + builder.dice.size_up_to(7)}});
   }
 }
 
@@ -180,7 +182,7 @@ void access_blindly(TraceBuilder& builder) {
     case 1:
       return builder.emit(op::GetElementRef{builder.any_slot(), slot, just_outside});
     default:
-      return builder.emit(op::GetElement{slot, builder.dice.primitive_kind(), {0}});
+      return builder.emit_without_effect(op::GetElement{slot, builder.dice.primitive_kind(), {0}});
   }
 }
 
@@ -202,13 +204,13 @@ void create_marked_object(TraceBuilder& builder, Slot slot) {
     const Kind kind = dice.primitive_kind();
     const std::int64_t length = 1 + dice.size_up_to(8);
     builder.emit(op::NewArray{slot, Type::array_of(kind), {length}});
-    builder.emit(op::PutElement{slot, kind, {length - 1}, {dice.value(kind)}});
+    builder.emit_without_effect(op::PutElement{slot, kind, {length - 1}, {dice.value(kind)}});
     return;
   }
   const Type type = builder.any_class();
   builder.emit(op::New{slot, type});
   if (const auto field = builder.field_of(type, false)) {
-    builder.emit(op::PutField{slot, field->id, {dice.value(field->kind)}});
+    builder.emit_without_effect(op::PutField{slot, field->id, {dice.value(field->kind)}});
   }
 }
 
@@ -222,7 +224,7 @@ void audit(TraceBuilder& builder) {
   const bool with_hashes = builder.target_has(Capability::identity_hashes) && builder.dice.one_in(2);
   for (Slot slot{0}; slot.index < builder.slots(); ++slot.index) {
     if (builder.graph().find(slot) != nullptr) {
-      builder.emit(op::Inspect{slot, {builder.dice.one_of<std::int64_t>({1, 4, 4, 24})}});
+      builder.emit_without_effect(op::Inspect{slot, {builder.dice.one_of<std::int64_t>({1, 4, 4, 24})}});
       if (with_hashes) {
         builder.emit(op::IdentityHash{slot});
       }

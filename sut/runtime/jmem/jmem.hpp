@@ -20,6 +20,7 @@
 #include "jmem/stack/jvm_stack.hpp"
 #include "jmem/stack/removed_objects.hpp"
 #include "jmem/strings/strings.hpp"
+#include "jmem/support/reservation_pool.hpp"
 #include "jmem/threads/object_operations.hpp"
 #include "jmem/threads/roots.hpp"
 #include "jmem/threads/thread.hpp"

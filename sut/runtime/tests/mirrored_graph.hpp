@@ -136,7 +136,8 @@ class MirroredGraph {
   std::deque<Mirror> mirrors_;
 };
 
-inline void mutate_random_graphs(unsigned seeds, bool use_free_lists, bool use_handles) {
+inline void mutate_random_graphs(unsigned seeds, bool use_free_lists, bool use_handles,
+                                 ReservationPool* pool = nullptr) {
   for (unsigned seed = 0; seed < seeds; ++seed) {
     SCOPED_TRACE(seed);
     std::mt19937 random(seed);
@@ -151,6 +152,7 @@ inline void mutate_random_graphs(unsigned seeds, bool use_free_lists, bool use_h
                          .large_object_bytes = up_to(16 * kKiB),
                          .use_free_lists = use_free_lists,
                          .use_handles = use_handles,
+                         .reservation_pool = pool,
                          .verify_after_collection = true},
                         seed);
     for (int round = 0; round < 10; ++round) {

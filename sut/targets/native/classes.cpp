@@ -1,3 +1,4 @@
+#include <map>
 #include <optional>
 
 #include "sut/targets/in_process/primitives.hpp"
@@ -14,6 +15,15 @@ const jvm::LoadedClassFile& cached_file(std::int64_t name, std::int64_t seed) {
   static std::array<std::array<std::optional<jvm::LoadedClassFile>, op::class_seed_count>, op::class_name_count> files;
   std::optional<jvm::LoadedClassFile>& file = files[name][seed];
   return file ? *file : file.emplace(jvm::loaded_class_file(name, seed));
+}
+
+const std::string& cached_damaged_file(std::int64_t name, op::DefineDamaged::Damage damage) {
+  thread_local std::map<std::pair<std::int64_t, op::DefineDamaged::Damage>, std::string> files;
+  std::string& file = files[{name, damage}];
+  if (file.empty()) {
+    file = jvm::damaged_class_file(name, damage);
+  }
+  return file;
 }
 
 jmem::ClassLoader* loader_in(NativeMachine& machine, Slot slot) {
@@ -110,19 +120,22 @@ void execute_in(const op::WatchClass& op, const Class& /*type*/, NativeMachine& 
   machine.out.finish();
 }
 
+}  // namespace
+
 template <class Op>
-void run(const Op& op, NativeMachine& machine) {
+  requires requires(const Op& op, const Class& type, NativeMachine& machine) { execute_in(op, type, machine); }
+void execute(const Op& op, NativeMachine& machine) {
   if (const Class* const type = class_in(machine, op.type); machine.applicable(type != nullptr)) {
     execute_in(op, *type, machine);
   }
 }
 
-void run(const op::NewLoader& op, NativeMachine& machine) {
+void execute(const op::NewLoader& op, NativeMachine& machine) {
   const auto loader = new_trace_loader(machine.memory.thread(), loader_in(machine, op.parent));
   machine.yield(op.to, NativeMemory::created(loader.ok() ? Result<Ref>(loader.value()->object()) : loader.error()));
 }
 
-void run(const op::DefineClass& op, NativeMachine& machine) {
+void execute(const op::DefineClass& op, NativeMachine& machine) {
   jmem::ClassLoader* const loader = loader_in(machine, op.loader);
   if (!machine.applicable(loader != nullptr)) {
     return;
@@ -136,28 +149,28 @@ void run(const op::DefineClass& op, NativeMachine& machine) {
   }
 }
 
-void run(const op::DefineDamaged& op, NativeMachine& machine) {
+void execute(const op::DefineDamaged& op, NativeMachine& machine) {
   jmem::ClassLoader* const loader = loader_in(machine, op.loader);
   if (!machine.applicable(loader != nullptr)) {
     return;
   }
   const auto damage = static_cast<op::DefineDamaged::Damage>(op.damage.value);
-  std::string file = jvm::damaged_class_file(op.class_name.value, damage);
+  std::string_view file = cached_damaged_file(op.class_name.value, damage);
   if (damage == op::DefineDamaged::truncated) {
-    file.resize(op.length.value % file.size());
+    file = file.substr(0, op.length.value % file.size());
   }
   if (!failed_in(*loader, offer(machine.memory.thread(), *loader, file), machine)) {
     machine.finish_allocating();
   }
 }
 
-void run(const op::ClassOf& op, NativeMachine& machine) {
+void execute(const op::ClassOf& op, NativeMachine& machine) {
   if (const Class* const type = class_of_object_in(machine, op.object); machine.applicable(type != nullptr)) {
     machine.yield(op.to, NativeMemory::created(class_object(machine.memory.thread(), *type)));
   }
 }
 
-void run(const op::LoaderOf& op, NativeMachine& machine) {
+void execute(const op::LoaderOf& op, NativeMachine& machine) {
   const Ref object = machine[op.object];
   if (const Class* const type = class_in(machine, op.object)) {
     machine.yield(op.to, type->loader().object());
@@ -167,21 +180,15 @@ void run(const op::LoaderOf& op, NativeMachine& machine) {
   }
 }
 
-void run(const op::IsLoaded& op, NativeMachine& machine) {
+void execute(const op::IsLoaded& op, NativeMachine& machine) {
   if (const auto& area = machine.area<ClassArea>(); machine.applicable(area.is_watching[op.watch.value])) {
     machine.out.value(area.watches[op.watch.value] != jmem::kNull ? 1 : 0);
     machine.out.finish();
   }
 }
 
-}  // namespace
-
 void add_class_handlers(std::vector<NativeMachine::Handler>& handlers) {
-  [&]<class... Ops>(OperationList<Ops...>) {
-    ((handlers[code_of<Ops>()] = [](const Operation& operation,
-                                    NativeMachine& machine) { run(operation.as<Ops>(), machine); }),
-     ...);
-  }(op::ClassOperations{});
+  in_process::add_handlers<NativeMemory>(handlers, op::ClassOperations{});
 }
 
 }  // namespace jmemcheck::native

@@ -33,30 +33,6 @@ void finish_and_unload(NativeMachine& machine, const Created& last) {
   machine.finish_allocating(last);
 }
 
-void run(const op::FillMetadata& op, NativeMachine& machine) {
-  jmem::Thread& thread = machine.memory.thread();
-  std::vector<jmem::Ref>& ballast = machine.area<ClassArea>().ballast;
-  jmem::Local holder(thread);
-  const auto base = loader_with(thread, jvm::bulk_base_file(op.inherited_methods.value), holder);
-  std::string file = jvm::bulk_class_file(op.constants.value);
-  Result<jmem::ClassLoader*> loader = base;
-  machine.finish_allocating(machine.create_many(op.count.value, [&](std::int64_t n) {
-    if (base.ok() && n % op.per_loader.value == 0) {
-      loader = new_trace_loader(thread, base.value());
-      if (loader.ok()) {
-        ballast.push_back(loader.value()->object());
-      }
-    }
-    file.replace(jvm::bulk_serial_offset, jvm::bulk_serial_digits, fmt::format("{:0{}}", n, jvm::bulk_serial_digits));
-    return loader.ok() ? ending_of(offer(thread, *loader.value(), file)) : ending_of(loader);
-  }));
-}
-
-void run(const op::ReleaseMetadata& /*op*/, NativeMachine& machine) {
-  machine.area<ClassArea>().ballast.clear();
-  finish_and_unload(machine, {});
-}
-
 Created use_once(jmem::Thread& thread, const jvm::LoadedClassFile& file) {
   jmem::Local holder(thread);
   const auto loader = loader_with(thread, {}, holder);
@@ -83,14 +59,63 @@ Created use_once(jmem::Thread& thread, const jvm::LoadedClassFile& file) {
   return {};
 }
 
-void run(const op::ChurnLoaders& op, NativeMachine& machine) {
+// The runtime has no compiler of its own. This one folds a method's steps into a factor and a term, and pads them to
+// the size of the bytecode. It gets each method in the second round.
+Word call_heated(jmem::ClassTable& table, const jmem::MethodInfo& method, Word value, bool is_hot) {
+  const auto interpret = [](Word argument) {
+    for (int i = 0; i < op::HeatCode::steps; ++i) {
+      argument = op::HeatCode::step(argument);
+    }
+    return argument;
+  };
+  std::array<Word, 2> folded{};
+  if (const std::byte* const code = jmem::ClassTable::compiled_code(method)) {
+    std::memcpy(folded.data(), code, sizeof folded);
+    return value * folded[0] + folded[1];
+  }
+  if (is_hot) {
+    folded = {interpret(1) - interpret(0), interpret(0)};
+    std::vector<std::byte> code(method.code.size());
+    std::memcpy(code.data(), folded.data(), sizeof folded);
+    table.install_code(method, code);
+  }
+  return interpret(value);
+}
+
+}  // namespace
+
+void execute(const op::FillMetadata& op, NativeMachine& machine) {
+  jmem::Thread& thread = machine.memory.thread();
+  std::vector<jmem::Ref>& ballast = machine.area<ClassArea>().ballast;
+  jmem::Local holder(thread);
+  const auto base = loader_with(thread, jvm::bulk_base_file(op.inherited_methods.value), holder);
+  std::string file = jvm::bulk_class_file(op.constants.value);
+  Result<jmem::ClassLoader*> loader = base;
+  machine.finish_allocating(machine.create_many(op.count.value, [&](std::int64_t n) {
+    if (base.ok() && n % op.per_loader.value == 0) {
+      loader = new_trace_loader(thread, base.value());
+      if (loader.ok()) {
+        ballast.push_back(loader.value()->object());
+      }
+    }
+    file.replace(jvm::bulk_serial_offset, jvm::bulk_serial_digits, fmt::format("{:0{}}", n, jvm::bulk_serial_digits));
+    return loader.ok() ? ending_of(offer(thread, *loader.value(), file)) : ending_of(loader);
+  }));
+}
+
+void execute(const op::ReleaseMetadata& /*op*/, NativeMachine& machine) {
+  machine.area<ClassArea>().ballast.clear();
+  finish_and_unload(machine, {});
+}
+
+void execute(const op::ChurnLoaders& op, NativeMachine& machine) {
   const jvm::LoadedClassFile file = jvm::loaded_class_file(0, 0, op.constants.value);
   finish_and_unload(machine, machine.create_many(op.count.value, [&](std::int64_t /*n*/) {
     return use_once(machine.memory.thread(), file);
   }));
 }
 
-void run(const op::RejectDefinitions& op, NativeMachine& machine) {
+void execute(const op::RejectDefinitions& op, NativeMachine& machine) {
   using Op = op::RejectDefinitions;
   jmem::Thread& thread = machine.memory.thread();
   std::string file = jvm::bulk_class_file(op.constants.value);
@@ -122,30 +147,7 @@ void run(const op::RejectDefinitions& op, NativeMachine& machine) {
   finish_and_unload(machine, last);
 }
 
-// The runtime has no compiler of its own. This one folds a method's steps into a factor and a term, and pads them to
-// the size of the bytecode. It gets each method in the second round.
-Word call_heated(jmem::ClassTable& table, const jmem::MethodInfo& method, Word value, bool is_hot) {
-  const auto interpret = [](Word argument) {
-    for (int i = 0; i < op::HeatCode::steps; ++i) {
-      argument = op::HeatCode::step(argument);
-    }
-    return argument;
-  };
-  std::array<Word, 2> folded{};
-  if (const std::byte* const code = jmem::ClassTable::compiled_code(method)) {
-    std::memcpy(folded.data(), code, sizeof folded);
-    return value * folded[0] + folded[1];
-  }
-  if (is_hot) {
-    folded = {interpret(1) - interpret(0), interpret(0)};
-    std::vector<std::byte> code(method.code.size());
-    std::memcpy(code.data(), folded.data(), sizeof folded);
-    table.install_code(method, code);
-  }
-  return interpret(value);
-}
-
-void run(const op::HeatCode& op, NativeMachine& machine) {
+void execute(const op::HeatCode& op, NativeMachine& machine) {
   jmem::Thread& thread = machine.memory.thread();
   jmem::ClassTable& table = machine.memory.runtime().classes();
   const std::string file = jvm::heated_class_file();
@@ -177,14 +179,8 @@ void run(const op::HeatCode& op, NativeMachine& machine) {
   finish_and_unload(machine, last);
 }
 
-}  // namespace
-
 void add_metadata_handlers(std::vector<NativeMachine::Handler>& handlers) {
-  [&]<class... Ops>(OperationList<Ops...>) {
-    ((handlers[code_of<Ops>()] = [](const Operation& operation,
-                                    NativeMachine& machine) { run(operation.as<Ops>(), machine); }),
-     ...);
-  }(op::MetadataOperations{});
+  in_process::add_handlers<NativeMemory>(handlers, op::MetadataOperations{});
 }
 
 }  // namespace jmemcheck::native

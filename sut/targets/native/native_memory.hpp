@@ -101,7 +101,7 @@ class NativeMemory {
   void collect_full() { thread_->collect(jmem::CollectionKind::kFull); }
   // Changes whenever a collection has run.
   std::uint64_t collections() const {
-    const jmem::CollectionCounts counts = runtime_->collection_counts();
+    const jmem::CollectionCounts& counts = thread_->collection_counts();
     return counts.young + counts.full;
   }
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "jmem/support/reservation_pool.hpp"
 #include "sut/targets/native/native_runner.hpp"
 
 namespace jmemcheck {
@@ -9,7 +10,11 @@ namespace {
 
 void run_with_options(const Trace& trace, const ModuleOptions& options, in_process::ObservationWriter& writer) {
   jmem::Config config{.use_free_lists = options.use_free_lists, .use_handles = options.use_handles};
-  if (!options.fault_name.empty()) {
+  // A planted fault writes where it should not, and later cases must not meet that.
+  static jmem::ReservationPool pool;
+  if (options.fault_name.empty()) {
+    config.reservation_pool = &pool;
+  } else {
     config.planted_fault = jmem::find_planted_fault(options.fault_name)->fault;
   }
   // The suite must find the damage, not the runtime's own verifier.

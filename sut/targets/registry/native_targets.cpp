@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
+#include "jmem/support/reservation_pool.hpp"
 #include "model/contract/requirement.hpp"
 #include "model/contract/text/nearest.hpp"
 #include "sut/targets/in_process/forked_target.hpp"
@@ -24,7 +25,7 @@ TargetDescription describe_native(const jmem::Config& config) {
                  .least_stack_bytes = 32 * kib,
                  .greatest_stack_bytes = 128 * kib},
       .default_cases = 4096,
-      .cases_per_batch = 128};
+      .cases_per_batch = 256};
   CapabilitySet& capabilities = description.traits.capabilities;
   capabilities.add({strings, direct_memory, direct_limit});
   capabilities.add({references, reachability_fence, finalisation, explicit_collection});
@@ -110,7 +111,10 @@ std::unique_ptr<Target> open_native_target(std::string_view preset_name, const D
   if (config.use_handles) {
     return open_in_module(describe_native(config), {.use_handles = true}, deadlines);
   }
-  const auto run = [config](const Trace& trace, in_process::ObservationWriter& writer) {
+  // Each child fills its own copy.
+  const auto pool = std::make_shared<jmem::ReservationPool>();
+  config.reservation_pool = pool.get();
+  const auto run = [config, pool](const Trace& trace, in_process::ObservationWriter& writer) {
     native::run_trace(trace, config, writer);
   };
   return std::make_unique<in_process::ForkedTarget>(describe_native(config), run, deadlines);

@@ -28,7 +28,7 @@ class Collector {
   // Runs a full collection and then `use` in the same pause, while the old and the large space hold all objects.
   void with_live_heap(Thread& requester, const std::function<void()>& use);
 
-  // Needs Safepoint::exclude_collections().
+  // Needs Safepoint::exclude_collections(), or a thread outside a safe region.
   const CollectionCounts& counts() const { return counts_; }
 
  private:

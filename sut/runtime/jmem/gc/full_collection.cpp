@@ -4,20 +4,11 @@
 #include <cstring>
 #include <unordered_set>
 
+#include "jmem/gc/object_copy.hpp"
 #include "jmem/gc/prefetch_queue.hpp"
 
 namespace jmem {
 namespace {
-
-// `to` is below `from`, or in another space.
-void move_words(std::byte* to, const std::byte* from, std::size_t size_words) {
-  constexpr std::size_t kFewWords = 8;
-  if (size_words > kFewWords) {
-    std::memmove(to, from, size_words * kWordBytes);
-    return;
-  }
-  for (std::size_t i = 0; i < size_words; ++i) std::memcpy(to + i * kWordBytes, from + i * kWordBytes, kWordBytes);
-}
 
 // Moves the live objects of one space and updates the references in them.
 template <typename Forward>
@@ -33,11 +24,18 @@ void slide([[maybe_unused]] const Config& config, const ObjectMemory memory, con
     slot = forward(slot);
   };
   while (from != used.end) {
+    constexpr std::size_t kReadAheadBytes = 2 * kKiB;
+    __builtin_prefetch(memory.address(ref_at(from)) + kReadAheadBytes);
     const Ref object = ref_at(to);
     const Layout& layout = memory.layout(ref_at(from));
     const std::size_t size_words = memory.size_words(ref_at(from), layout);
     if (to != from) {
-      move_words(memory.address(object), memory.address(ref_at(from)), size_words);
+      // Between the two places lies nothing live.
+      if (to + kLooseCopyWords <= from) {
+        copy_loosely(memory.address(object), memory.address(ref_at(from)), size_words);
+      } else {
+        std::memmove(memory.address(object), memory.address(ref_at(from)), size_words * kWordBytes);
+      }
       if (JMEM_PLANTED(config, kHashLostOnSlide)) memory.header(object).mark = MarkWord();
     }
     memory.for_each_slot(object, layout, [&](Ref& slot) __attribute__((always_inline)) {

@@ -3,6 +3,8 @@
 #include <cstring>
 #include <utility>
 
+#include "jmem/gc/object_copy.hpp"
+
 namespace jmem {
 namespace {
 
@@ -108,12 +110,11 @@ class Evacuator {
     constexpr std::size_t kWriteAheadBytes = 2 * kKiB;
     __builtin_prefetch(memory_.address(copy) + kWriteAheadBytes);
 
-    // A copy of constant size is two instructions. What it writes past the object lands above a space's top.
-    constexpr std::size_t kSmallWords = 4;
-    if (!kFreeLists && size_words <= kSmallWords) {
-      std::memcpy(memory_.address(copy), memory_.address(object), kSmallWords * kWordBytes);
-    } else {
+    if constexpr (kFreeLists) {
       std::memcpy(memory_.address(copy), memory_.address(object), size_words * kWordBytes);
+    } else {
+      // What this writes past the object lands above a space's top.
+      copy_loosely(memory_.address(copy), memory_.address(object), size_words);
     }
     memory_.header(copy).mark = mark;
     memory_.header(object) = {MarkWord::forwarded(), static_cast<ClassId>(copy)};

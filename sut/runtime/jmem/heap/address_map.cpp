@@ -9,7 +9,6 @@ static_assert(3 * Config::kLargestHeapBytes + kMiB <= kWordBytes << 32, "a Ref m
 
 AddressMap::AddressMap(const Config& resolved, std::size_t layout_count) : total_bytes(VirtualMemory::kGranuleBytes) {
   const auto append = [this](std::size_t size_bytes) {
-    constexpr std::size_t kGapBytes = 64;
     const std::size_t start = total_bytes / kWordBytes;
     total_bytes += align_up(size_bytes + kGapBytes, VirtualMemory::kGranuleBytes);
     return WordRange{start, start + words_for(size_bytes)};

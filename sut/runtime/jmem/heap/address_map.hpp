@@ -22,9 +22,11 @@ struct AddressMap {
   static constexpr std::size_t kLiveMapEntryBytes = 16;
   static constexpr std::size_t kLiveMapEntryWords = 64;
 
+  static constexpr std::size_t kGapBytes = 192;
+
   AddressMap(const Config& resolved, std::size_t layout_count);
 
-  // Each starts on a granule, and is followed by at least a cache line that nothing uses.
+  // Each starts on a granule, and is followed by a gap that holds no object.
   WordRange large;
   WordRange old;
   WordRange eden;

@@ -1,6 +1,8 @@
 #include "jmem/heap/heap.hpp"
 
+#include <algorithm>
 #include <cstring>
+#include <span>
 #include <utility>
 
 namespace jmem {
@@ -28,6 +30,31 @@ Heap::Heap(const Config& resolved, const AddressMap& map, VirtualMemory reservat
       first_handle_(resolved.use_handles ? map.live_map.start : SIZE_MAX),
       handles_(table<Ref>(map.handles), first_handle_) {
   reopen(0);
+}
+
+Heap::~Heap() {
+  if (!reservation_.is_pooled()) return;
+  const auto wipe_entries = [&](WordRange table, std::size_t entry_bytes, std::size_t first, std::size_t count) {
+    reservation_.wipe(table.start * kWordBytes + first * entry_bytes, count * entry_bytes);
+  };
+  constexpr std::size_t kBlockWords = AddressMap::kLiveMapEntryWords;
+  wipe_entries(map_.live_map, AddressMap::kLiveMapEntryBytes, 0, 1);
+  std::size_t most_objects = 0;
+  for (const Space* space : {&large_, &old_, &eden_, &survivor(), &reserve_survivor()}) {
+    const WordRange used = space->ever_used();
+    if (used.empty()) continue;
+    reservation_.wipe(used.start * kWordBytes, used.size_words() * kWordBytes + AddressMap::kGapBytes);
+    wipe_entries(map_.live_map, AddressMap::kLiveMapEntryBytes, used.start / kBlockWords,
+                 used.size_words() / kBlockWords + 1);
+    most_objects = std::min(most_objects + used.size_words(), max_words());
+  }
+  // A collection writes one entry past the top of its stack.
+  wipe_entries(map_.work_stack, sizeof(Ref), 0, most_objects + 1);
+  wipe_entries(map_.handles, sizeof(Ref), 0, uses_handles() ? most_objects : 0);
+  // Class ids start at 1 and have no gaps.
+  const std::span layouts(table<Layout>(map_.layouts), map_.layouts.size_words() * kWordBytes / sizeof(Layout));
+  const auto is_blank = [](const Layout& each) { return each.base_words == 0 && !each.is_array(); };
+  wipe_entries(map_.layouts, sizeof(Layout), 0, std::ranges::find_if(layouts.subspan(1), is_blank) - layouts.begin());
 }
 
 SpaceKind Heap::space_of(Ref object) const {

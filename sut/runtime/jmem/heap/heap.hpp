@@ -22,6 +22,9 @@ namespace jmem {
 class Heap {
  public:
   Heap(const Config& resolved, const AddressMap& map, VirtualMemory reservation);
+  Heap(const Heap&) = delete;
+  Heap& operator=(const Heap&) = delete;
+  ~Heap();
 
   const AddressMap& map() const { return map_; }
   template <typename Entry>

@@ -10,6 +10,7 @@ void Space::set_top(std::size_t top) {
     std::memset(memory_.base() + top * kWordBytes, kPoison, (old_top - top) * kWordBytes);
   }
   dirty_end_ = std::max({dirty_end_, old_top, top});
+  highest_top_ = std::max(highest_top_, dirty_end_);
   top_.store(top, std::memory_order_relaxed);
   end_ = top;
 }

@@ -4,7 +4,7 @@
 //     | objects ...  | may be handed out | reserved addresses only |
 //
 // Invariant: start <= top <= end <= limit, all word indices. Memory past both top and dirty_end reads as zeros, except
-// just behind an object that a young collection copied.
+// just behind an object that a collection copied.
 // Threading: any thread may allocate and give back. All else happens at a safepoint.
 #pragma once
 
@@ -23,7 +23,12 @@ class Space {
   static constexpr unsigned char kPoison = 0xDB;
 
   Space(VirtualMemory& memory, WordRange reserved)
-      : memory_(memory), reserved_(reserved), top_(reserved.start), end_(reserved.start), dirty_end_(reserved.start) {}
+      : memory_(memory),
+        reserved_(reserved),
+        top_(reserved.start),
+        end_(reserved.start),
+        dirty_end_(reserved.start),
+        highest_top_(reserved.start) {}
 
   WordRange reserved() const { return reserved_; }
   WordRange used() const { return {reserved_.start, top_.load()}; }
@@ -51,6 +56,8 @@ class Space {
   void clear() { set_top(reserved_.start); }
   void allow(std::size_t free_words) { end_ = std::min(top_.load() + free_words, reserved_.end); }
 
+  // All that has ever held an object.
+  WordRange ever_used() const { return {reserved_.start, std::max(highest_top_, top_.load())}; }
   // Words that were touched or may be before the next collection.
   std::size_t footprint_words() const { return std::max(dirty_end_, end_) - reserved_.start; }
   // Returns touched pages past `end` to the system, about `most_words` of them if there are so many.
@@ -64,6 +71,7 @@ class Space {
   std::atomic<std::size_t> top_;
   std::size_t end_;
   std::size_t dirty_end_;
+  std::size_t highest_top_;
 };
 
 }  // namespace jmem

@@ -11,6 +11,8 @@
 
 namespace jmem {
 
+class ReservationPool;
+
 // Where class metadata lies: as in HotSpot from release 8, or up to release 7.
 enum class MetadataForm : unsigned char { kMetaspace, kPermanentGeneration };
 
@@ -60,6 +62,9 @@ struct Config {
   std::size_t max_perm_bytes = 0;
   // -XX:ReservedCodeCacheSize. Default: 240 MiB.
   std::size_t code_cache_bytes = 0;
+
+  // Where the heap and the stacks get their address space, and leave it for the next runtime. Default: the system.
+  ReservationPool* reservation_pool = nullptr;
 
   // Check every structure after each collection, in time proportional to the heap in use, and abort on damage.
   bool verify_after_collection = kCheckedBuild;

@@ -8,7 +8,7 @@ Result<std::unique_ptr<Runtime>, std::string> Runtime::create(const Config& conf
   const auto resolved = config.resolved();
   if (!resolved.ok()) return resolved.error();
   const AddressMap map(resolved.value(), ClassTable::kMaxClasses + 1);
-  auto reservation = VirtualMemory::reserve(map.total_bytes);
+  auto reservation = VirtualMemory::reserve(map.total_bytes, config.reservation_pool);
   if (!reservation.ok()) return reservation.error();
   auto parts = std::make_unique<RuntimeParts>(resolved.value(), map, std::move(reservation).value());
   return std::unique_ptr<Runtime>(new Runtime(std::move(parts)));

@@ -1,4 +1,4 @@
-// One virtual machine's memory. Runtimes share nothing, so a process may hold any number of them.
+// One virtual machine's memory. Runtimes share no state, so a process may hold any number of them.
 // Threading: any thread may call any function, attached or not. Threads and root blocks must go before their runtime.
 #pragma once
 

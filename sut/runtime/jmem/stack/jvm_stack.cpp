@@ -39,11 +39,12 @@ Result<std::unique_ptr<JvmStack>> JvmStack::create(Runtime& runtime, std::size_t
   limit_bytes = limit_bytes == 0 ? config.limit_bytes
                                  : std::clamp(limit_bytes, StackConfig::kSmallestBytes, StackConfig::kLargestBytes);
   StackBudget& budget = runtime.parts().stack_budget;
-  auto java = StackMemory::create(budget, limit_bytes, config.growable);
+  ReservationPool* const pool = runtime.config().reservation_pool;
+  auto java = StackMemory::create(budget, limit_bytes, config.growable, pool);
   if (!java) return Error::kThreadStack;
   std::unique_ptr<StackMemory> native;
   if (!config.merged) {
-    native = StackMemory::create(budget, config.native_limit_bytes, config.growable);
+    native = StackMemory::create(budget, config.native_limit_bytes, config.growable, pool);
     if (!native) return Error::kThreadStack;
   }
   return std::unique_ptr<JvmStack>(new JvmStack(runtime, std::move(java), std::move(native)));

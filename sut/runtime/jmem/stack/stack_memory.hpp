@@ -21,17 +21,18 @@ class StackMemory {
   static constexpr std::size_t kGrowthBytes = 4 * kKiB;
 
   // Null if the budget or the system has too little memory.
-  static std::unique_ptr<StackMemory> create(StackBudget& budget, std::size_t limit_bytes, bool growable);
+  static std::unique_ptr<StackMemory> create(StackBudget& budget, std::size_t limit_bytes, bool growable,
+                                             ReservationPool* pool);
 
   StackMemory(const StackMemory&) = delete;
   StackMemory& operator=(const StackMemory&) = delete;
-  ~StackMemory() { budget_.give_back(charged_bytes()); }
+  ~StackMemory();
 
   std::byte* top() const { return top_; }
 
   // Moves the top up. Fails with kStackOverflow past the limit and with kStackGrowth past the budget.
   Error push(std::size_t size_bytes) {
-    if (size_bytes > static_cast<std::size_t>(end_ - top_)) [[unlikely]] {
+    if (size_bytes > static_cast<std::size_t>(open_end_ - top_)) [[unlikely]] {
       if (const Error error = grow(size_bytes); error != Error::kNone) return error;
     }
     top_ += size_bytes;
@@ -56,7 +57,9 @@ class StackMemory {
 
   VirtualMemory memory_;
   std::byte* top_;
+  std::byte* open_end_;  // from top_ to end_. It follows the top a page at a time, so that touched_bytes_ is known.
   std::byte* end_;
+  std::size_t touched_bytes_ = 0;
   StackBudget& budget_;
   const std::size_t limit_bytes_;
   const std::size_t least_bytes_;

@@ -29,7 +29,7 @@ void StringSet::add_all(std::span<const Entry> entries) {
 }
 
 void StringSet::rebuild(std::size_t capacity) {
-  for (const Entry entry : std::exchange(entries_, std::vector<Entry>(capacity))) {
+  for (const Entry entry : std::exchange(entries_, Entries(capacity))) {
     if (entry.string != kNull) place(entry);
   }
   hinted_start_.store(std::bit_cast<std::uintptr_t>(entries_.data()), std::memory_order_relaxed);

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "jmem/object/ref.hpp"
+#include "jmem/support/huge_page_allocator.hpp"
 
 namespace jmem {
 
@@ -64,11 +65,13 @@ class StringSet {
   void verify() const;
 
  private:
+  using Entries = std::vector<Entry, HugePageAllocator<Entry>>;
+
   static std::size_t capacity_for(std::size_t size);
   void rebuild(std::size_t capacity);
   void place(Entry entry);
 
-  std::vector<Entry> entries_;
+  Entries entries_;
   std::size_t size_ = 0;
   std::atomic<std::uintptr_t> hinted_start_ = 0;
   std::atomic<std::size_t> hinted_mask_ = 0;

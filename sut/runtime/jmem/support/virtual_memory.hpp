@@ -6,16 +6,18 @@
 #include <string>
 
 #include "jmem/support/error.hpp"
+#include "jmem/support/reservation_pool.hpp"
 #include "jmem/support/units.hpp"
 
 namespace jmem {
 
 class VirtualMemory {
  public:
-  // A multiple of every page size in use. Offsets and sizes given to this class are multiples of it.
+  // A multiple of every page size in use. Whatever is reserved, released or advised on is a multiple of it.
   static constexpr std::size_t kGranuleBytes = 64 * kKiB;
 
-  static Result<VirtualMemory, std::string> reserve(std::size_t size_bytes);
+  // With a pool, the range may come from it and go back to it. Its owner must then wipe() all that it wrote.
+  static Result<VirtualMemory, std::string> reserve(std::size_t size_bytes, ReservationPool* pool = nullptr);
 
   VirtualMemory() = default;
   VirtualMemory(VirtualMemory&& other) noexcept;
@@ -23,8 +25,12 @@ class VirtualMemory {
 
   std::byte* base() const { return base_; }
 
-  // Gives the pages back to the system. They read as zeros again.
+  // The pages read as zeros again, and go back to the system unless they belong to a pool.
   void release(std::size_t offset_bytes, std::size_t size_bytes);
+
+  bool is_pooled() const { return pool_ != nullptr; }
+  // Zeroes the bytes, and keeps their pages.
+  void wipe(std::size_t offset_bytes, std::size_t size_bytes);
 
   // A hint: pages touched from now on may be huge ones, which are faster to use but slow to touch first.
   void prefer_huge_pages(std::size_t offset_bytes, std::size_t size_bytes);
@@ -32,6 +38,7 @@ class VirtualMemory {
  private:
   std::byte* base_ = nullptr;
   std::size_t size_bytes_ = 0;
+  ReservationPool* pool_ = nullptr;
 };
 
 }  // namespace jmem

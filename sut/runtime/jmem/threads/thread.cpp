@@ -117,6 +117,11 @@ void Thread::collect(CollectionKind kind) {
   parts_.collector.collect(*this, kind);
 }
 
+const CollectionCounts& Thread::collection_counts() const {
+  JMEM_DCHECK(!in_safe_region_, "a thread read the counts inside a safe region");
+  return parts_.collector.counts();
+}
+
 bool Thread::clear_soft_references() {
   JMEM_CHECK(!in_safe_region_, "a thread asked for a collection inside a safe region");
   return parts_.collector.clear_soft_references(*this);

@@ -55,6 +55,8 @@ class Thread : public ObjectAccess {
   std::int32_t identity_hash(Ref object);
 
   void collect(CollectionKind kind);
+  // As Runtime::collection_counts, without its lock: none can run while this thread is outside a safe region.
+  const CollectionCounts& collection_counts() const;
 
   // The last step before any OutOfMemoryError: a full collection that clears every soft reference whose referent is
   // not strongly reachable. Returns false, without collecting, if nothing is held softly; otherwise try once more.

@@ -54,7 +54,7 @@ RC_GTEST_PROP(StackMemory, GrowsAsFarAsItsLimitAndItsBudgetAllow, ()) {
   const MemoryModel model{*rc::gen::inRange<std::size_t>(16 * kKiB, 200 * kKiB),
                           StackMemory::kGrowthBytes * *rc::gen::inRange<std::size_t>(1, 100)};
   StackBudget budget(model.budget_bytes);
-  auto memory = StackMemory::create(budget, model.limit_bytes, true);
+  auto memory = StackMemory::create(budget, model.limit_bytes, true, nullptr);
   rc::state::check(model, *memory, rc::state::gen::execOneOfWithArgs<PushFrame, PushFrame, PopFrame>());
   memory.reset();
   RC_ASSERT(budget.used_bytes() == 0U);

@@ -1,0 +1,45 @@
+#include "jmem/support/reservation_pool.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "jmem/support/check.hpp"
+
+namespace jmem {
+
+ReservationPool::~ReservationPool() {
+  for (const std::span<std::byte> block : blocks_) munmap(block.data(), block.size());
+}
+
+std::size_t ReservationPool::kept_bytes() const {
+  const std::lock_guard lock(mutex_);
+  return kept_bytes_;
+}
+
+std::byte* ReservationPool::take(std::size_t size_bytes) {
+  const std::lock_guard lock(mutex_);
+  // The newest is the likeliest to be in the cache.
+  const auto found =
+      std::find_if(blocks_.rbegin(), blocks_.rend(), [&](auto each) { return each.size() == size_bytes; });
+  if (found == blocks_.rend()) return nullptr;
+  std::byte* const base = found->data();
+  blocks_.erase(std::next(found).base());
+  kept_bytes_ -= size_bytes;
+  return base;
+}
+
+void ReservationPool::keep(std::span<std::byte> block) {
+  JMEM_DCHECK(block.front() == std::byte{} && std::memcmp(block.data(), block.data() + 1, block.size() - 1) == 0,
+              "a block of {} bytes came back to the pool with something in it", block.size());
+  const std::lock_guard lock(mutex_);
+  if (kept_bytes_ + block.size() > kMostKeptBytes) {
+    munmap(block.data(), block.size());
+    return;
+  }
+  blocks_.push_back(block);
+  kept_bytes_ += block.size();
+}
+
+}  // namespace jmem
