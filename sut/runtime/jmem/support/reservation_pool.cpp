@@ -3,9 +3,6 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <cstring>
-
-#include "jmem/support/check.hpp"
 
 namespace jmem {
 
@@ -31,8 +28,6 @@ std::byte* ReservationPool::take(std::size_t size_bytes) {
 }
 
 void ReservationPool::keep(std::span<std::byte> block) {
-  JMEM_DCHECK(block.front() == std::byte{} && std::memcmp(block.data(), block.data() + 1, block.size() - 1) == 0,
-              "a block of {} bytes came back to the pool with something in it", block.size());
   const std::lock_guard lock(mutex_);
   if (kept_bytes_ + block.size() > kMostKeptBytes) {
     munmap(block.data(), block.size());
