@@ -2,15 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
 #include <filesystem>
-#include <fstream>
 #include <stdexcept>
-#include <system_error>
 
 #include "ci/cli/dump/analysis_output.hpp"
 #include "ci/cli/python_reports.hpp"
 #include "ci/cli/text.hpp"
+#include "sut/targets/process/files.hpp"
 
 namespace jmemcheck::cli {
 namespace {
@@ -27,8 +25,7 @@ heap_dump::Analysis analyse_file(const std::string& file) {
 
 ExitStatus write_files(const std::filesystem::path& folder, const std::string& json) {
   const std::filesystem::path json_file = folder / "heap-dump.json";
-  if (!(std::ofstream(json_file) << json << std::flush))
-    throw std::system_error(errno, std::generic_category(), json_file.string());
+  write_atomically(json_file, json);
   return run_python_module("jmemcheck_reports.heap_dump", {json_file, folder / "heap-dump.html"});
 }
 

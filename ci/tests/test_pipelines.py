@@ -142,3 +142,11 @@ def test_a_report_against_an_older_run_shows_what_broke(tmp_path):
     process = jmemcheck("report", tmp_path / "new/results.json", "--against", tmp_path / "old/results.json")
     assert process.returncode == 0, process.stderr
     assert "Broke" in (tmp_path / "new/summary.md").read_text()
+
+
+def test_updating_keeps_the_mode_of_the_list_and_a_link_to_it(tmp_path):
+    (tmp_path / "real.toml").touch(0o600)
+    (tmp_path / "known.toml").symlink_to("real.toml")
+    run_with_list(tmp_path, ENTRY, "--update-known-failures")
+    assert (tmp_path / "real.toml").read_text() == ""
+    assert (tmp_path / "real.toml").stat().st_mode & 0o777 == 0o600

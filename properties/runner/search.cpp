@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "sut/targets/process/child_process.hpp"
+#include "sut/targets/process/files.hpp"
 #include "sut/targets/process/interruption.hpp"
 #include "sut/targets/process/shared_memory.hpp"
 #include "sut/targets/process/temporary_directory.hpp"
@@ -179,8 +180,8 @@ Findings search(const Target& target, const SearchPlan& plan, const std::functio
   for (int i = 0; i < plan.jobs; ++i) {
     const auto work = [&] {
       keep_freed_memory();
-      const std::string bytes = Worker(target, plan, *board, start).run().serialise();
-      return std::ofstream(file_of(i), std::ios::binary) << bytes << std::flush ? 0 : 1;
+      write_file(file_of(i), Worker(target, plan, *board, start).run().serialise());
+      return 0;
     };
     workers.emplace_back(work, ChildOptions{.capture_output = false});
   }

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <cstdlib>
 #include <cstring>
 #include <fstream>
-#include <sstream>
 #include <stdexcept>
+
+#include "sut/targets/process/shell.hpp"
 
 namespace jmemcheck::cli {
 namespace {
@@ -51,18 +51,13 @@ InstalledJdk::InstalledJdk(const fs::path& home) : image_(image_of(home / "bin/j
 }
 
 std::optional<InstalledJdk> InstalledJdk::on_path() {
-  const char* path = std::getenv("PATH");
-  std::istringstream folders(path != nullptr ? path : "");
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    std::error_code unreadable;
-    if (!fs::exists(fs::path(folder) / "java", unreadable)) continue;
-    try {
-      return InstalledJdk(fs::canonical(fs::path(folder) / "java").parent_path().parent_path());
-    } catch (const std::runtime_error&) {
-      break;  // most classes need no JDK, and the error for one that does says what to give
-    }
+  const std::optional<fs::path> java = find_on_path("java");
+  if (!java) return std::nullopt;
+  try {
+    return InstalledJdk(fs::canonical(*java).parent_path().parent_path());
+  } catch (const std::runtime_error&) {
+    return std::nullopt;  // most classes need no JDK, and the error for one that does says what to give
   }
-  return std::nullopt;
 }
 
 void InstalledJdk::read_index() {

@@ -11,10 +11,10 @@
 #include <sstream>
 #include <utility>
 
-#include "ci/cli/results/output_folder.hpp"
 #include "model/contract/text/nearest.hpp"
 #include "model/contract/text/trace_text.hpp"
 #include "model/contract/text/values.hpp"
+#include "sut/targets/process/files.hpp"
 
 namespace jmemcheck::cli {
 namespace {
@@ -280,7 +280,7 @@ void KnownFailures::update(TargetResult& target, const Occasion& occasion, const
     }
   }
   if (added + removed > 0 || !std::filesystem::exists(file_)) {
-    write_atomically(std::filesystem::weakly_canonical(file_), text_);
+    write_atomically(file_, text_);
   }
   target.remarks.push_back(fmt::format("Known failures in {}: {} added, {} removed.", file_.string(), added, removed));
   mark(target, occasion, retrials);

@@ -5,26 +5,14 @@
 
 #include <cerrno>
 #include <cstring>
-#include <fstream>
 
 #include "ci/cli/results/results_json.hpp"
 #include "ci/cli/text.hpp"
 #include "model/contract/text/trace_text.hpp"
+#include "sut/targets/process/files.hpp"
 #include "sut/targets/process/shell.hpp"
 
 namespace jmemcheck::cli {
-
-void write_atomically(const std::filesystem::path& file, std::string_view content) {
-  const std::filesystem::path partial = fmt::format("{}.{}.partial", file.string(), getpid());
-  std::ofstream stream(partial, std::ios::binary);
-  stream << content;
-  stream.close();
-  if (!stream || std::rename(partial.c_str(), file.c_str()) != 0) {
-    const std::string reason = std::strerror(errno);
-    std::remove(partial.c_str());
-    throw std::runtime_error(fmt::format("cannot write {}: {}", file.string(), reason));
-  }
-}
 
 OutputFolder::OutputFolder(std::filesystem::path folder, std::string program)
     : folder_(std::move(folder)), program_(std::move(program)) {

@@ -8,9 +8,6 @@
 
 namespace jmemcheck::cli {
 
-// Writes the whole file or leaves the old one. Throws std::runtime_error.
-void write_atomically(const std::filesystem::path& file, std::string_view content);
-
 struct SavedTrace {
   // Relative to the folder.
   std::string path;

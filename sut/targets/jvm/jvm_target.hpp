@@ -25,8 +25,6 @@ struct JvmOptions {
   Environment environment;
   // A setting that has no flag is not passed.
   FlagSpellings flags = hotspot_flag_spellings();
-  // Imposed on each process from outside.
-  std::vector<ResourceLimit> limits;
   Deadlines deadlines;
 };
 

@@ -1,5 +1,9 @@
 #include "sut/targets/process/shell.hpp"
 
+#include <unistd.h>
+
+#include <cstdlib>
+#include <sstream>
 #include <string_view>
 
 namespace jmemcheck {
@@ -22,6 +26,18 @@ std::string shell_command(const std::vector<std::string>& words) {
     command += '\'';
   }
   return command;
+}
+
+std::optional<std::filesystem::path> find_on_path(const std::string& program) {
+  const char* const path = std::getenv("PATH");
+  std::istringstream folders(path == nullptr ? "" : path);
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    std::filesystem::path file = std::filesystem::path(folder) / program;
+    if (access(file.c_str(), X_OK) == 0 && !std::filesystem::is_directory(file)) {
+      return file;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace jmemcheck

@@ -10,6 +10,8 @@
 #include "sut/targets/jvm/classes/array_makers.hpp"
 #include "sut/targets/jvm/embedding/compiled_probe.hpp"
 #include "sut/targets/jvm/wire/request.hpp"
+#include "sut/targets/process/files.hpp"
+#include "sut/targets/process/shell.hpp"
 #include "sut/targets/process/temporary_directory.hpp"
 
 namespace jmemcheck {
@@ -72,29 +74,23 @@ std::string spell(std::int64_t value, bool is_size) {
   return std::to_string(value);
 }
 
-void write_file(const fs::path& path, std::string_view bytes) {
-  std::ofstream file(path, std::ios::binary);
-  if (!(file << bytes << std::flush)) {
-    throw TargetError(fmt::format("cannot write {}: {}", path.string(), std::generic_category().message(errno)));
-  }
-}
-
-void install_probe(const fs::path& class_path) {
+// The probe's classes, its request, and the file for its reply.
+void install_probe(const fs::path& folder, std::string_view request) try {
   static const std::string array_makers = array_makers_class();
-  const fs::path package = class_path / "probe";
+  const fs::path package = folder / "probe";
   fs::create_directory(package);
   for (const CompiledClass& compiled : compiled_probe()) {
     write_file(package / fmt::format("{}.class", compiled.name), compiled.bytes);
   }
   write_file(package / "ArrayMakers.class", array_makers);
+  write_file(folder / "request", request);
+  write_file(folder / "reply", "");
+} catch (const std::system_error& error) {
+  throw TargetError(error.what());
 }
 
-std::string start_failure(std::span<const std::string> command, const ProbeRun& run) {
-  std::string message = "'";
-  for (const std::string& word : command) {
-    message.append(word).append(&word == &command.back() ? "' " : " ");
-  }
-  message += run.process.cause;
+std::string start_failure(const std::vector<std::string>& command, const ProbeRun& run) {
+  std::string message = fmt::format("`{}` {}", shell_command(command), run.process.cause);
   if (run.process.ending != Ending::hung) {
     message += " without running the probe";
   }
@@ -163,13 +159,13 @@ std::vector<std::string> Launcher::command_for(const Settings& settings) const {
 // No VM has a flag for max_thread_stacks, so it becomes a limit on the process's private writable address space. That
 // counts stacks and the committed heap, but not what a collector merely reserves. The VM's own memory gets most of one
 // granule, so that what the last stack leaves over is never too little for it.
-std::vector<ResourceLimit> Launcher::limits_for(const Settings& settings) const {
-  std::vector<ResourceLimit> limits = options_.limits;
-  if (const std::optional<std::int64_t> stacks_bytes = settings.get(Setting::max_thread_stacks)) {
-    const std::int64_t bytes = *stacks_bytes + settings.max_heap_bytes() + stack_granule_bytes / 4 * 3;
-    limits.insert(limits.begin(), {RLIMIT_DATA, static_cast<std::uint64_t>(bytes)});
+std::vector<ResourceLimit> Launcher::limits_for(const Settings& settings) {
+  const std::optional<std::int64_t> stacks_bytes = settings.get(Setting::max_thread_stacks);
+  if (!stacks_bytes) {
+    return {};
   }
-  return limits;
+  const std::int64_t bytes = *stacks_bytes + settings.max_heap_bytes() + stack_granule_bytes / 4 * 3;
+  return {{RLIMIT_DATA, static_cast<std::uint64_t>(bytes)}};
 }
 
 ProbeRun Launcher::run(const Settings& settings, std::string_view request, std::size_t cases,
@@ -186,9 +182,7 @@ ProbeRun Launcher::attempt(const Settings& settings) const { return attempt(sett
 ProbeRun Launcher::attempt(const Settings& settings, std::string_view request, std::size_t cases,
                            const ReplyDecoder::CaseReceiver& receive) const {
   const TemporaryDirectory folder;
-  install_probe(folder.path());
-  write_file(folder.path() / "request", request);
-  write_file(folder.path() / "reply", "");
+  install_probe(folder.path(), request);
   std::ifstream reply_file(folder.path() / "reply", std::ios::binary);
 
   ReplyDecoder decoder(cases, receive);

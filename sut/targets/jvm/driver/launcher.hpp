@@ -55,7 +55,7 @@ class Launcher {
   const Deadlines& deadlines() const { return options_.deadlines; }
 
  private:
-  std::vector<ResourceLimit> limits_for(const Settings& settings) const;
+  static std::vector<ResourceLimit> limits_for(const Settings& settings);
 
   JvmOptions options_;
 };

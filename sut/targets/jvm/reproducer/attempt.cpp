@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
 
 #include "sut/targets/jvm/reproducer/java_text.hpp"
 #include "sut/targets/jvm/reproducer/program.hpp"
+#include "sut/targets/process/files.hpp"
 #include "sut/targets/process/shell.hpp"
 #include "sut/targets/process/temporary_directory.hpp"
 
@@ -23,21 +23,14 @@ constexpr int most_runs = 3;
 
 bool is_executable(const std::filesystem::path& file) { return access(file.c_str(), X_OK) == 0; }
 
-bool is_on_path(std::string_view program) {
-  const char* const path = std::getenv("PATH");
-  return std::ranges::any_of(split(path == nullptr ? "" : path, ":"), [&](std::string_view folder) {
-    return is_executable(std::filesystem::path(folder) / program);
-  });
-}
-
 // ecj still writes the class files of Java 5, which every VM loads. A JDK's own javac writes those of its release.
 Words compile_command(const std::filesystem::path& launcher, bool needs_java_8) {
   const std::string file(Reproducer::file_name);
   const std::filesystem::path own = std::filesystem::absolute(launcher).parent_path() / "javac";
-  if (!is_on_path("ecj") && launcher.has_parent_path() && is_executable(own)) {
+  if (!find_on_path("ecj") && launcher.has_parent_path() && is_executable(own)) {
     return {own, "-nowarn", file};
   }
-  if (!is_on_path("ecj") && is_on_path("javac")) {
+  if (!find_on_path("ecj") && find_on_path("javac")) {
     return {"javac", "-nowarn", "-source", "8", "-target", "8", file};
   }
   return {"ecj", needs_java_8 ? "-1.8" : "-1.5", "-nowarn", "-proc:none", file};
@@ -47,8 +40,8 @@ Words compile_command(const std::filesystem::path& launcher, bool needs_java_8) 
 Words with_surroundings(const Words& command, const ChildOptions& options) {
   Words words;
   for (const auto& [resource, value] : options.limits) {
-    if (resource == RLIMIT_DATA || resource == RLIMIT_AS) {
-      words.insert(words.end(), {"prlimit", fmt::format("--{}={}", resource == RLIMIT_AS ? "as" : "data", value)});
+    if (resource == RLIMIT_DATA) {
+      words.insert(words.end(), {"prlimit", fmt::format("--data={}", value)});
     }
   }
   for (const auto& [name, value] : options.environment) {
@@ -75,7 +68,7 @@ std::string gist_of(std::string_view output) {
 
 // Gives the reason if that fails.
 std::optional<std::string> compile(const Words& command, const std::filesystem::path& folder) {
-  if (command.front() == "ecj" && !is_on_path("ecj")) {
+  if (command.front() == "ecj" && !find_on_path("ecj")) {
     return "neither ecj nor javac is on PATH";
   }
   // Debian's ecj takes flags for its own VM from this variable, and these save a third of the time of so short a run.
@@ -146,7 +139,7 @@ Reproducer attempt(const Vm& vm, std::string_view version, const Trace& trace, c
     return result;
   }
 
-  std::ofstream(folder.path() / Reproducer::file_name, std::ios::binary) << result.source;
+  write_file(folder.path() / Reproducer::file_name, result.source);
   try {
     if (const std::optional<std::string> reason = compile(build, folder.path())) {
       result.outcome = "not compiled: " + *reason;

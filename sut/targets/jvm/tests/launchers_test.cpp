@@ -43,8 +43,8 @@ TEST(JvmHandshake, DescribesTheJavaOnPath) {
 TEST(JvmHandshake, NamesWhatIsWrongWithALauncher) {
   expect_refusal({.launcher = {"no-such-java"}}, "cannot execute 'no-such-java': no such program on PATH");
   expect_refusal({.launcher = {}}, "the JVM's command line is empty");
-  expect_refusal({.launcher = {"true"}},
-                 "'true -Xmx16m -Xms16m' exited with status 0 without running the probe, and printed nothing");
+  expect_refusal({.launcher = {"true", "a b"}},
+                 "`true 'a b' -Xmx16m -Xms16m` exited with status 0 without running the probe, and printed nothing");
   expect_refusal(MockLauncher("echo no licence >&2; exit 3").options(),
                  HasSubstr("exited with status 3 without running the probe; it printed:\nno licence"));
   expect_refusal(MockLauncher("sleep 60").options({.start = 100ms}), HasSubstr("did not start within 0.1 s"));
