@@ -90,7 +90,7 @@ def test_updating_adds_and_removes_entries_and_keeps_the_rest(tmp_path):
     [
         (ENTRY + "intermitent = true\n", "known.toml:5: unknown key 'intermitent'; did you mean 'intermittent'?"),
         (ENTRY + 'intermittent = "yes"\n', "known.toml:5: 'intermittent' must be true or false"),
-        (ENTRY + 'operation = "nwe"\n', "known.toml:5: there is no operation 'nwe'; did you mean 'new'?"),
+        (ENTRY + 'operation = "nwe"\n', "known.toml:5: unknown operation 'nwe'; did you mean 'new'?"),
         (ENTRY + 'trace = "jmemcheck-trace 1\\nnwe"\n', "known.toml:5: trace:2"),
         (ENTRY.replace("OBJ-12", "OBJ-99"), "known.toml:2: there is no requirement 'OBJ-99'"),
         (ENTRY.replace("ticket 7", ""), "known.toml:1: this entry has no 'reason'"),

@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <functional>
 #include <sstream>
 #include <utility>
 
@@ -34,9 +35,7 @@ class EntryReader {
  public:
   EntryReader(const std::filesystem::path& file, const toml::table& table) : file_(file), table_(table) {
     for (const auto& [key, value] : table) {
-      if (const Key& closest = nearest_named(key.str(), keys); closest.name != key.str()) {
-        refuse(file, key.source(), fmt::format("unknown key '{}'; did you mean '{}'?", key.str(), closest.name));
-      }
+      known_entry("key", key.str(), keys, refuse_at(key.source()));
       if (key == "intermittent" ? !value.is_boolean() : !value.is_string()) {
         refuse(file, key.source(),
                fmt::format("'{}' must be {}", key.str(), key == "intermittent" ? "true or false" : "text in quotes"));
@@ -73,10 +72,8 @@ class EntryReader {
 
   std::string operation() const {
     std::string name = lower_case(optional("operation"));
-    if (const std::string_view closest = nearest_named(name, operation_table()).name;
-        !name.empty() && closest != name) {
-      refuse(file_, table_.get("operation")->source(),
-             fmt::format("there is no operation '{}'; did you mean '{}'?", name, closest));
+    if (!name.empty()) {
+      known_entry("operation", name, operation_table(), refuse_at(table_.get("operation")->source()));
     }
     return name;
   }
@@ -98,6 +95,10 @@ class EntryReader {
   }
 
  private:
+  std::function<void(std::string_view)> refuse_at(const toml::source_region& where) const {
+    return [this, &where](std::string_view cause) { refuse(file_, where, cause); };
+  }
+
   const std::filesystem::path& file_;
   const toml::table& table_;
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <string>
 #include <string_view>
 
 namespace jmemcheck {
@@ -15,6 +16,18 @@ const auto& nearest_named(std::string_view typed, const Entries& entries) {
   const auto exact = std::ranges::find_if(entries, [&](const auto& entry) { return entry.name == typed; });
   const auto distance = [&](const auto& entry) { return edit_distance(typed, entry.name); };
   return exact != std::ranges::end(entries) ? *exact : *std::ranges::min_element(entries, {}, distance);
+}
+
+// The entry whose `name` is `typed`. If there is none, calls `refuse`, which must throw, with a message that names the
+// closest.
+template <class Entries, class Refuse>
+const auto& known_entry(std::string_view what, std::string_view typed, const Entries& entries, const Refuse& refuse) {
+  const auto& closest = nearest_named(typed, entries);
+  if (closest.name != typed) {
+    refuse("unknown " + std::string(what) + " '" + std::string(typed) + "'; did you mean '" +
+           std::string(closest.name) + "'?");
+  }
+  return closest;
 }
 
 }  // namespace jmemcheck

@@ -23,14 +23,8 @@ constexpr double most_seconds = 86400;
   throw TargetError(fmt::format("{}:{}: {}", *place.path, place.begin.line, problem));
 }
 
-template <class Entries>
-const auto& known_entry(std::string_view what, std::string_view name, const toml::source_region& place,
-                        const Entries& entries) {
-  const auto& closest = nearest_named(name, entries);
-  if (closest.name != name) {
-    refuse(place, fmt::format("unknown {} '{}'; did you mean '{}'?", what, name, closest.name));
-  }
-  return closest;
+auto refuse_at(const toml::source_region& place) {
+  return [&place](std::string_view problem) { refuse(place, problem); };
 }
 
 // One value of a file, under its key.
@@ -84,7 +78,7 @@ void read_flags(const Value& value, TargetConfig& config) {
     refuse(value.node.source(), "'flags' is only for a JVM");
   }
   for (const auto& [key, node] : value.table()) {
-    const Setting setting = known_entry("flag", key.str(), key.source(), setting_table()).setting;
+    const Setting setting = known_entry("flag", key.str(), setting_table(), refuse_at(key.source())).setting;
     const Value flag{key.str(), node};
     if (flag.is_false()) {
       config.flags.erase(setting);
@@ -122,7 +116,7 @@ void read_deadlines(const Value& value, TargetConfig& config) {
   static constexpr Deadline deadlines[] = {
       {"start", &Deadlines::start}, {"silence", &Deadlines::silence}, {"case", &Deadlines::whole_case}};
   for (const auto& [key, node] : value.table()) {
-    const Deadline& deadline = known_entry("deadline", key.str(), key.source(), deadlines);
+    const Deadline& deadline = known_entry("deadline", key.str(), deadlines, refuse_at(key.source()));
     const double seconds = node.is_number() ? node.value_or(0.0) : 0;
     if (std::isnan(seconds) || seconds < 0.001 || seconds > most_seconds) {
       Value{key.str(), node}.must_be(fmt::format("a number of seconds from 0.001 to {}", most_seconds));
@@ -154,7 +148,8 @@ constexpr Key keys[] = {
     {"deadlines", read_deadlines},
     {"profile",
      [](const Value& value, TargetConfig& config) {
-       config.profile = known_entry("profile", lower_case(value.text()), value.node.source(), named_profiles).profile;
+       config.profile =
+           known_entry("profile", lower_case(value.text()), named_profiles, refuse_at(value.node.source())).profile;
      }},
     {"known_failures",
      [](const Value& value, TargetConfig& config) { config.known_failures = value.folder() / value.text(); }},
@@ -197,7 +192,7 @@ TargetConfig read_file(const fs::path& file, int depth) {
   const toml::table table = parse(file);
   // A misspelt 'launcher' is to be reported as that, and not as a missing one.
   for (const auto& [key, node] : table) {
-    known_entry("key", key.str(), key.source(), keys);
+    known_entry("key", key.str(), keys, refuse_at(key.source()));
   }
   const toml::node* const target = table.get("target");
   const toml::node* const launcher = table.get("launcher");
