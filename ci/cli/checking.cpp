@@ -19,7 +19,8 @@ namespace {
 // The command line overrides a target file.
 Deadlines with_timeout(Deadlines deadlines, std::optional<double> timeout) {
   if (timeout) {
-    deadlines.start = deadlines.silence = std::chrono::milliseconds(static_cast<std::int64_t>(*timeout * 1000));
+    deadlines.start = deadlines.silence =
+        std::chrono::round<std::chrono::milliseconds>(std::chrono::duration<double>(*timeout));
     deadlines.whole_case = std::max(deadlines.whole_case, 3 * deadlines.silence);
   }
   return deadlines;

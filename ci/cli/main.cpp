@@ -129,8 +129,8 @@ class CommandLine {
   static CLI::Option* add_seconds(CLI::App* command, const std::string& name, std::optional<double>& seconds,
                                   const std::string& description) {
     const auto take = [name, &seconds](double value) {
-      if (!(value > 0 && value <= most_seconds)) {
-        throw CLI::ValidationError(name, "takes a number of seconds above 0, up to a year");
+      if (!(value >= 0.001 && value <= most_seconds)) {
+        throw CLI::ValidationError(name, "takes a number of seconds from 0.001 up to a year");
       }
       seconds = value;
     };

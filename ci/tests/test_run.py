@@ -119,6 +119,7 @@ def test_what_checked_nothing_does_not_exit_0(tmp_path):
         (["--cases", "0"], "--cases: takes a whole number from 1"),
         (["--seed", "-1"], "--seed: takes a whole number from 0"),
         (["--time", "nan"], "--time: takes a number of seconds"),
+        (["--timeout", "0.0001"], "--timeout: takes a number of seconds from 0.001"),
         (["--cases", "1", "--time", "1"], "excludes"),
         (["--seed", "1", "--shard", "3/2"], "--shard takes I/N"),
         (["--shard", "1/2"], "--shard needs --seed"),
