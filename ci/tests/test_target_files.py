@@ -53,6 +53,16 @@ def test_a_launcher_gets_its_flags_and_environment_with_paths_from_the_file(tmp_
     assert "-Xm" not in printed
 
 
+def test_in_a_chain_each_variable_has_its_paths_from_its_own_file(tmp_path):
+    for path in ("base/my.conf", "base/base.conf", "top/my.conf"):
+        write(tmp_path / path, "")
+    script(tmp_path / "base", 'echo "[$BASE] [$TOP] [$ABSENT]"')
+    write(tmp_path / "base/vm.toml", 'launcher = ["./launcher"]\nenvironment.BASE = "my.conf"')
+    write(tmp_path / "top/vm.toml", 'target = "../base/vm.toml"\n[environment]\nTOP = "my.conf"\nABSENT = "base.conf"')
+    printed = jmemcheck("run", "--target", "top/vm.toml", cwd=tmp_path).stderr
+    assert f"/base/my.conf] [{tmp_path}/top/my.conf] [base.conf]" in printed
+
+
 def test_known_failures_lie_beside_the_file_and_may_be_shared(tmp_path):
     targets = []
     for name in ("a", "b"):

@@ -19,7 +19,7 @@ FlagSpellings hotspot_flag_spellings();
 struct JvmOptions {
   // The program and the user's own flags. Limits, class path and main class are appended.
   std::vector<std::string> launcher{"java"};
-  // Where relative paths in `launcher` and `environment` start. Empty for the working directory.
+  // Where relative paths in `launcher` start. Empty for the working directory.
   std::filesystem::path folder;
   // The variables through which HotSpot takes further flags are removed unless they are given here.
   Environment environment;

@@ -8,6 +8,7 @@
 
 #include "model/contract/text/nearest.hpp"
 #include "model/contract/text/values.hpp"
+#include "sut/targets/jvm/driver/absolute_paths.hpp"
 #include "sut/targets/registry/target_spec.hpp"
 
 namespace jmemcheck {
@@ -103,8 +104,12 @@ void read_environment(const Value& value, TargetConfig& config) {
       refuse(key.source(), fmt::format("{} is read when a program starts, so set it for jmemcheck itself", name));
     }
     const Value variable{name, node};
-    config.environment[name] =
-        variable.is_false() ? std::nullopt : std::optional(variable.any_text("a string, or false to remove it"));
+    std::optional<std::string>& text = config.environment[name];
+    text = variable.is_false() ? std::nullopt : std::optional(variable.any_text("a string, or false to remove it"));
+    // In a chain of files, config.folder is that of the one with the launcher.
+    if (text && config.kind == TargetKind::jvm) {
+      text = jvm::with_absolute_paths(*text, value.folder());
+    }
   }
 }
 

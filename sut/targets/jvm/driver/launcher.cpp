@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include "sut/targets/jvm/classes/array_makers.hpp"
+#include "sut/targets/jvm/driver/absolute_paths.hpp"
 #include "sut/targets/jvm/embedding/compiled_probe.hpp"
 #include "sut/targets/jvm/wire/request.hpp"
 #include "sut/targets/process/files.hpp"
@@ -34,21 +35,6 @@ namespace jvm {
 namespace {
 
 namespace fs = std::filesystem;
-
-// The VM runs in another folder, so relative paths in the user's arguments are made absolute. A path is a part between
-// separators, as in -javaagent:agent.jar or @flags.txt, that has a dot or a slash and names something that exists.
-std::string with_absolute_paths(std::string_view argument, const fs::path& folder) {
-  std::string result;
-  for (std::size_t start = 0; start <= argument.size();) {
-    const std::size_t end = std::min(argument.find_first_of(":=,@", start), argument.size());
-    const std::string_view part = argument.substr(start, end - start);
-    std::error_code unreadable;
-    const bool is_path = part.find_first_of("./") != std::string_view::npos && fs::exists(folder / part, unreadable);
-    result.append(is_path ? fs::absolute(folder / part).string() : std::string(part)).append(argument.substr(end, 1));
-    start = end + 1;
-  }
-  return result;
-}
 
 // Limits are passed as they are. Tuning is free to differ, so it is brought into the range in which HotSpot starts
 // with every collector.
@@ -106,11 +92,6 @@ Launcher::Launcher(JvmOptions options) : options_(std::move(options)) {
   }
   for (std::string& argument : std::span(options_.launcher).subspan(1)) {
     argument = with_absolute_paths(argument, options_.folder);
-  }
-  for (auto& [name, value] : options_.environment) {
-    if (value) {
-      value = with_absolute_paths(*value, options_.folder);
-    }
   }
   if (std::string& program = options_.launcher.front(); program.find('/') != std::string::npos) {
     program = options_.folder / program;
