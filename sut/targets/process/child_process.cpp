@@ -154,6 +154,7 @@ void ChildProcess::start(const ChildOptions& options, const std::function<int()>
   setpgid(id_, id_);  // on both sides, so that the group exists whichever runs first
   lifeline_ = std::move(lifeline.write_end);
   output_pipe_ = std::move(output.read_end);
+  marked_lines_ = options.marked_lines;
   if (options.capture_output) {
     fcntl(output_pipe_.number(), F_SETFL, O_NONBLOCK);
   }
@@ -172,6 +173,9 @@ void ChildProcess::read_output() {
   if (size == 0) {
     output_pipe_ = {};
   } else if (size > 0) {
+    if (marked_lines_ != nullptr) {
+      marked_lines_->feed({buffer.data(), static_cast<std::size_t>(size)});
+    }
     output_.append(buffer.data(), size);
     output_.erase(0, output_.size() - std::min(output_.size(), output_tail_bytes));
   }

@@ -20,6 +20,7 @@
 #include <vector>
 
 #include "sut/targets/process/descriptor.hpp"
+#include "sut/targets/process/marked_lines.hpp"
 
 namespace jmemcheck {
 
@@ -44,6 +45,8 @@ struct ChildOptions {
   std::filesystem::path working_directory;
   // A limit above the parent's hard limit is lowered to that.
   std::vector<ResourceLimit> limits;
+  // If set, it is fed all captured output. It must outlive the child.
+  MarkedLines* marked_lines = nullptr;
 };
 
 struct ExitStatus {
@@ -98,6 +101,7 @@ class ChildProcess {
   Descriptor lifeline_;
   Descriptor output_pipe_;
   std::string output_;
+  MarkedLines* marked_lines_ = nullptr;
   std::optional<ExitStatus> status_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/contract/operations/heap.hpp"
+#include "sut/targets/jvm/driver/hotspot_report.hpp"
 #include "sut/targets/jvm/driver/limits.hpp"
 #include "sut/targets/jvm/driver/metadata_limits.hpp"
 #include "sut/targets/jvm/driver/rehearsal.hpp"
@@ -79,20 +80,6 @@ ProbeRun meet(Vm& vm) {
   return std::move(first.first);
 }
 
-enum class Engine : std::uint8_t { unknown, interpreting_hotspot, compiling_hotspot };
-
-// Names and versions can be anything. Only HotSpot answers the first flag with the limit under its internal name.
-Engine identify(Launcher launcher, const Settings& settings) {
-  launcher.add_flag("-XX:+PrintCommandLineFlags");
-  launcher.add_flag("-showversion");
-  const ProbeRun run = launcher.attempt(settings);
-  const auto says = [&](std::string_view words) { return run.output.find(words) != std::string::npos; };
-  if (!run.reply.version || !says("-XX:MaxHeapSize=")) {
-    return Engine::unknown;
-  }
-  return says("interpreted mode") ? Engine::interpreting_hotspot : Engine::compiling_hotspot;
-}
-
 // Trying would not tell a VM that was asked to ignore System.gc from one that fails to collect.
 bool weakens_explicit_collection(std::string_view flag) {
   return (flag.starts_with("-XX:+") && flag.find("ExplicitGC") != std::string_view::npos) ||
@@ -117,7 +104,7 @@ bool runs_with_limited_stacks(const Vm& vm) {
   return starts(vm.launcher, settings);
 }
 
-TargetTraits traits_for(const Vm& vm, Engine engine, std::int64_t used_bytes) {
+TargetTraits traits_for(const Vm& vm, bool is_compiling_hotspot, std::int64_t used_bytes) {
   // The figure counts partly used pages, which vary from run to run. They must not change the traces of a seed, so it
   // matters only where it is far more than is usual.
   const bool is_usual =
@@ -132,8 +119,7 @@ TargetTraits traits_for(const Vm& vm, Engine engine, std::int64_t used_bytes) {
           .own_metadata_bytes = own_metadata_bytes,
           .least_code_cache_bytes = least_code_cache_bytes,
           .cases_per_configuration = cases_per_configuration,
-          .longest_case_steps =
-              !is_frail && engine == Engine::compiling_hotspot ? longest_case_steps : longest_short_case_steps,
+          .longest_case_steps = !is_frail && is_compiling_hotspot ? longest_case_steps : longest_short_case_steps,
           .hot_rounds = hot_rounds,
           .isolates_moves = is_frail};
 }
@@ -149,13 +135,14 @@ std::string trimmed_version(const std::string& version) {
 TargetDescription shake_hands(Vm& vm) {
   using enum Capability;
   const ProbeRun first = meet(vm);
-  const Engine engine = identify(vm.launcher, vm.least);
-  vm.is_hotspot = engine != Engine::unknown;
-  TargetDescription description{.version = trimmed_version(*first.reply.version),
-                                .traits = traits_for(vm, engine, first.reply.used_heap_bytes.value_or(0)),
-                                // Where nothing is collected, each case costs a process.
-                                .default_cases = vm.collects ? 160 : 72,
-                                .cases_per_batch = cases_per_configuration};
+  const std::optional<HotSpotReport> report = ask_hotspot(vm.launcher, vm.least);
+  vm.is_hotspot = report.has_value();
+  TargetDescription description{
+      .version = trimmed_version(*first.reply.version),
+      .traits = traits_for(vm, report && !report->only_interprets, first.reply.used_heap_bytes.value_or(0)),
+      // Where nothing is collected, each case costs a process.
+      .default_cases = vm.collects ? 160 : 72,
+      .cases_per_batch = cases_per_configuration};
   CapabilitySet& capabilities = description.traits.capabilities;
   if (vm.is_hotspot) {
     capabilities.add({hotspot, hotspot_conventions, fixed_stacks, merged_stacks});

@@ -158,10 +158,12 @@ ProbeRun Launcher::run(const Settings& settings, std::string_view request, std::
   return run;
 }
 
-ProbeRun Launcher::attempt(const Settings& settings) const { return attempt(settings, Request().finish(), 0, {}); }
+ProbeRun Launcher::attempt(const Settings& settings, MarkedLines* lines) const {
+  return attempt(settings, Request().finish(), 0, {}, lines);
+}
 
 ProbeRun Launcher::attempt(const Settings& settings, std::string_view request, std::size_t cases,
-                           const ReplyDecoder::CaseReceiver& receive) const {
+                           const ReplyDecoder::CaseReceiver& receive, MarkedLines* lines) const {
   const TemporaryDirectory folder;
   install_probe(folder.path(), request);
   std::ifstream reply_file(folder.path() / "reply", std::ios::binary);
@@ -183,8 +185,10 @@ ProbeRun Launcher::attempt(const Settings& settings, std::string_view request, s
 
   std::vector<std::string> argv = command_for(settings);
   argv.insert(argv.end(), {"-cp", folder.path(), "probe.Probe", folder.path() / "request", folder.path() / "reply"});
+  ChildOptions options = child_options(settings, folder.path());
+  options.marked_lines = lines;
   try {
-    ChildProcess child(argv, child_options(settings, folder.path()));
+    ChildProcess child(argv, options);
     Watched process = watch(child, options_.deadlines, read_on, Ceilings::of(settings));
     read_on();
     if (reply.garbled) {

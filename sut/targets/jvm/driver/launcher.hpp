@@ -43,9 +43,9 @@ class Launcher {
                const ReplyDecoder::CaseReceiver& receive) const;
   // The same, but a start that fails is a run without a version.
   ProbeRun attempt(const Settings& settings, std::string_view request, std::size_t cases,
-                   const ReplyDecoder::CaseReceiver& receive) const;
-  // Starts the probe, with no case.
-  ProbeRun attempt(const Settings& settings) const;
+                   const ReplyDecoder::CaseReceiver& receive, MarkedLines* lines = nullptr) const;
+  // Starts the probe, with no case. `lines` is fed all that the VM prints.
+  ProbeRun attempt(const Settings& settings, MarkedLines* lines = nullptr) const;
 
   // Up to the class path.
   std::vector<std::string> command_for(const Settings& settings) const;

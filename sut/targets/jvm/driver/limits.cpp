@@ -2,11 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "model/contract/operations/arrays.hpp"
 #include "model/contract/operations/control.hpp"
 #include "model/contract/operations/direct.hpp"
 #include "model/contract/operations/frames.hpp"
 #include "model/contract/operations/heap.hpp"
+#include "sut/targets/jvm/driver/hotspot_report.hpp"
 
 namespace jmemcheck::jvm {
 namespace {
@@ -34,10 +37,10 @@ Measured overflow_stack(const Vm& vm, std::int64_t stack_bytes, bool has_frames)
 }
 
 // HotSpot sleeps for half a second before it refuses a buffer, and it can tell at once whether it got the flag.
-bool reports_direct_limit(Launcher launcher, const Settings& settings) {
-  launcher.add_flag("-XX:+PrintCommandLineFlags");
-  const std::string flag = fmt::format("-XX:MaxDirectMemorySize={} ", *settings.get(Setting::max_direct_memory));
-  return launcher.attempt(settings).output.find(flag) != std::string::npos;
+bool reports_direct_limit(const Launcher& launcher, const Settings& settings) {
+  const std::optional<HotSpotReport> report = ask_hotspot(launcher, settings);
+  const std::string flag = fmt::format("-XX:MaxDirectMemorySize={}", *settings.get(Setting::max_direct_memory));
+  return report && std::ranges::count(report->flags, flag) > 0;
 }
 
 }  // namespace

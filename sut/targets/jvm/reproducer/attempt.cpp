@@ -89,15 +89,15 @@ struct Trial {
 };
 
 // The lines decide, because not every VM has a reliable exit status.
-Trial run_once(const Words& command, const ChildOptions& options, const Failure& failure, Deadlines deadlines,
+Trial run_once(const Words& command, ChildOptions options, const Failure& failure, Deadlines deadlines,
                const Ceilings& ceilings) {
   // A program has no heartbeat, and one for a hang gives its verdict after one or two periods of silence.
   deadlines.silence = failure.symptom == "hang" ? 3 * deadlines.silence : deadlines.whole_case;
+  MarkedLines lines({started_mark, failed_mark, passed_mark, diverged_mark});
+  options.marked_lines = &lines;
   ChildProcess vm(command, options);
-  const auto printed = [&](std::string_view mark) { return vm.output().find(mark) != std::string::npos; };
-  const auto has_started = [&] {
-    return printed(started_mark) || vm.output().size() >= ChildProcess::output_tail_bytes;
-  };
+  const auto printed = [&](std::string_view mark) { return lines.with(mark).has_value(); };
+  const auto has_started = [&] { return printed(started_mark); };
   const Watched end = watch(vm, deadlines, [&] { return Progress{.started = has_started()}; }, ceilings);
   if (printed(failed_mark)) {
     return {true, "reproduced"};

@@ -30,8 +30,8 @@ void expect_middle_case_lost(const std::vector<Result>& results, Ending ending, 
   EXPECT_THAT(results[1].records, ElementsAre("int[]:2", ""));
 }
 
-TEST(JvmHandshake, DescribesTheJavaOnPath) {
-  const TargetDescription description = open_jvm_target({})->description();
+TEST(JvmHandshake, DescribesTheJavaOnPathHoweverMuchItPrints) {
+  const TargetDescription description = open_jvm_target({.launcher = {"java", "-verbose:class"}})->description();
   EXPECT_THAT(description.version, testing::MatchesRegex(".* VM [0-9][^ ]*"));
   EXPECT_THAT(
       description.traits.capabilities.names(),

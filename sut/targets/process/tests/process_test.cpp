@@ -68,6 +68,16 @@ TEST(ChildProcess, KeepsOnlyTheTailOfItsOutput) {
   EXPECT_FALSE(ChildProcess(shell("yes")).wait_for(20ms));
 }
 
+TEST(ChildProcess, FindsMarkedLinesAnywhereInItsOutput) {
+  MarkedLines lines({"early", "late", "never"});
+  ChildProcess(shell("printf 'an ear'; sleep 0.02; echo ly line; head -c 1000000 /dev/zero; printf '\\ntoo late'"),
+               {.marked_lines = &lines})
+      .wait();
+  EXPECT_EQ(lines.with("early"), "an early line");
+  EXPECT_EQ(lines.with("late"), "too late");
+  EXPECT_EQ(lines.with("never"), std::nullopt);
+}
+
 TEST(ChildProcess, AppliesItsOptions) {
   ChildProcess child(
       shell("echo $ADDED ${HOME-unset} $(pwd) $(ulimit -n) $(ulimit -c)"),
