@@ -1,11 +1,12 @@
 """`--target FILE.toml`."""
 
+import json
 import shutil
 import tomllib
 from collections import Counter
 
 import pytest
-from command import jmemcheck, run
+from command import by_id, jmemcheck, run
 from test_run import FAULTY, TRACE, script
 
 NATIVE = 'target = "native"\n'
@@ -83,6 +84,18 @@ def test_a_real_jvm_runs_under_other_spellings(tmp_path):
     trace = write(tmp_path / "a.trace", TRACE + "fill_heap 100000 400\n")
     process = jmemcheck("replay", trace, "--target", file)
     assert process.returncode == 0, process.stdout + process.stderr
+
+
+def test_flags_that_rule_requirements_out_are_noticed_wherever_they_stand(tmp_path):
+    write(tmp_path / "flags.txt", "-XX:+DisableExplicitGC")
+    script(tmp_path, 'exec java -XX:MaxDirectMemorySize=1m "$@"')
+    variable = 'environment.JAVA_TOOL_OPTIONS = "-XX:MaxMetaspaceSize=256m"'
+    file = write(tmp_path / "vm.toml", f'launcher = ["./launcher", "@flags.txt"]\n{variable}')
+    jmemcheck("replay", write(tmp_path / "a.trace", TRACE), "--target", file, "--out", tmp_path)
+    requirements = by_id(json.loads((tmp_path / "results.json").read_text()))
+    for name, flag in [("REF-08", "DisableExplicitGC"), ("META-07", "MaxMetaspaceSize"), ("DIR-03", "MaxDirectMemory")]:
+        assert requirements[name]["verdict"] == "unsupported"
+        assert flag in requirements[name]["reason"]
 
 
 def test_the_deadline_for_starting_holds_unless_the_command_line_gives_one(tmp_path):

@@ -1,12 +1,11 @@
 #include "sut/targets/jvm/driver/handshake.hpp"
 
-#include <algorithm>
-
 #include "model/contract/operations/heap.hpp"
 #include "sut/targets/jvm/driver/hotspot_report.hpp"
 #include "sut/targets/jvm/driver/limits.hpp"
 #include "sut/targets/jvm/driver/metadata_limits.hpp"
 #include "sut/targets/jvm/driver/rehearsal.hpp"
+#include "sut/targets/jvm/driver/user_flags.hpp"
 #include "sut/targets/jvm/wire/request.hpp"
 
 namespace jmemcheck::jvm {
@@ -80,12 +79,6 @@ ProbeRun meet(Vm& vm) {
   return std::move(first.first);
 }
 
-// Trying would not tell a VM that was asked to ignore System.gc from one that fails to collect.
-bool weakens_explicit_collection(std::string_view flag) {
-  return (flag.starts_with("-XX:+") && flag.find("ExplicitGC") != std::string_view::npos) ||
-         flag == "-XX:+UseEpsilonGC" || flag == "-Xdisableexplicitgc" || flag == "-Xgcpolicy:nogc";
-}
-
 bool takes_tuning(const Vm& vm) {
   Settings settings = vm.least;
   bool has_flag = false;
@@ -150,15 +143,15 @@ TargetDescription shake_hands(Vm& vm) {
     // A killed VM would leave its file of counters in /tmp.
     vm.launcher.add_flag("-XX:-UsePerfData");
   }
-  if (std::ranges::none_of(vm.launcher.command(), weakens_explicit_collection)) {
-    capabilities.add(explicit_collection);
-  }
+  capabilities.add(explicit_collection);
   if (takes_tuning(vm)) {
     capabilities.add(heap_tuning);
   } else {
     vm.launcher.ignore_settings_of(heap_tuning);
   }
   run_trials(vm, description);
+  const CapabilitySet ruled_out = ruled_out_by(report ? report->flags : vm.launcher.command(), description);
+  capabilities = capabilities.without(ruled_out);
   if (!vm.launcher.has_flag_for(Setting::max_heap)) {
     capabilities = capabilities.without({heap_limit});
   }
@@ -168,7 +161,7 @@ TargetDescription shake_hands(Vm& vm) {
   measure_heap_limit(vm, description);
   measure_stack_limit(vm, description);
   measure_direct_limit(vm, description);
-  measure_metadata_limits(vm, description);
+  measure_metadata_limits(vm, description, ruled_out);
   return description;
 }
 

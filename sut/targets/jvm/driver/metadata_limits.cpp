@@ -33,18 +33,12 @@ bool reports_code(const Measured& measured) {
          measured.records[0].values.size() == 3 && measured.records[0].values[2] > 0;
 }
 
-// Under a limit of the user's own, neither a trace's limit nor its absence means what the model takes it to.
-bool limits_metadata(std::string_view flag) {
-  return flag.starts_with("-XX:MaxMetaspaceSize=") || flag.starts_with("-XX:MaxPermSize=") ||
-         flag.starts_with("-XX:CompressedClassSpaceSize=");
-}
-
 }  // namespace
 
-void measure_metadata_limits(Vm& vm, TargetDescription& description) {
+void measure_metadata_limits(Vm& vm, TargetDescription& description, CapabilitySet ruled_out) {
   using enum Capability;
   CapabilitySet& found = description.traits.capabilities;
-  if (found.has(class_loading) && std::ranges::none_of(vm.launcher.command(), limits_metadata)) {
+  if (found.has(class_loading) && !ruled_out.has(metadata_limit)) {
     const op::FillMetadata large_pools{{own_metadata_bytes * 5 / 2 / (8 * 8192)}, {8192}, {0}, {16}};
     const op::FillMetadata large_tables{{1024}, {0}, {4096}, {1024}};
     bool takes_metaspace = false;
