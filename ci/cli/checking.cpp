@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "ci/cli/known_failures/updating.hpp"
 #include "ci/cli/python_reports.hpp"
 #include "ci/cli/results/reproducers.hpp"
 #include "ci/cli/text.hpp"
@@ -90,7 +91,7 @@ void Checking::add_target(const std::string& spec, const CheckOptions& options) 
   results_.targets.push_back({config.name, spec, description, options.profile.value_or(usual)});
 }
 
-KnownFailures* Checking::list_in(const std::optional<std::filesystem::path>& file) {
+FailureList* Checking::list_in(const std::optional<std::filesystem::path>& file) {
   if (!file) {
     return nullptr;
   }
@@ -146,12 +147,13 @@ void Checking::check(std::size_t index, const Explore& explore, const Retry& ret
   explain_limitations(result);
 }
 
-void Checking::apply_known_failures(KnownFailures& list, TargetResult& result, const Retrials& retrials) const {
+void Checking::apply_known_failures(FailureList& list, TargetResult& result, const Retrials& retrials) const {
   const Occasion occasion{.mode = results_.mode,
                           .is_finished = results_.mode != "replay" && !interrupted() && result.error.empty(),
                           .is_shard = results_.shard.has_value(),
                           .has_other_targets = targets_.size() > 1};
-  update_known_failures_ ? list.update(result, occasion, retrials) : list.mark(result, occasion, retrials);
+  update_known_failures_ ? update_known_failures(list, result, occasion, retrials)
+                         : Matching{list, result, occasion, retrials}.mark_all();
 }
 
 bool Checking::publish() const {

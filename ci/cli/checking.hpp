@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "ci/cli/results/known_failures.hpp"
+#include "ci/cli/known_failures/matching.hpp"
 #include "ci/cli/results/output_folder.hpp"
 #include "ci/cli/results/terminal.hpp"
 
@@ -45,18 +45,18 @@ class Checking {
 
  private:
   void add_target(const std::string& spec, const CheckOptions& options);
-  KnownFailures* list_in(const std::optional<std::filesystem::path>& file);
+  FailureList* list_in(const std::optional<std::filesystem::path>& file);
   void check(std::size_t index, const Explore& explore, const Retry& retry);
-  void apply_known_failures(KnownFailures& list, TargetResult& result, const Retrials& retrials) const;
+  void apply_known_failures(FailureList& list, TargetResult& result, const Retrials& retrials) const;
   bool publish() const;
 
   Results results_;
   // In step with results_.targets.
   std::vector<std::unique_ptr<Target>> targets_;
   // In step too. Targets may share a list, or have none.
-  std::vector<KnownFailures*> known_failures_;
+  std::vector<FailureList*> known_failures_;
   // One for each file, so that an update for one target keeps that for another.
-  std::map<std::filesystem::path, KnownFailures> lists_;
+  std::map<std::filesystem::path, FailureList> lists_;
   bool update_known_failures_;
   std::optional<OutputFolder> folder_;
 };

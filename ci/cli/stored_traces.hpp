@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "ci/cli/omission.hpp"
 #include "ci/cli/results/results.hpp"
-#include "ci/cli/results/retrials.hpp"
 
 namespace jmemcheck::cli {
 

@@ -1,9 +1,8 @@
-#include "ci/cli/results/retrials.hpp"
+#include "ci/cli/known_failures/retrials.hpp"
 
 #include <algorithm>
 
 #include "ci/cli/stored_traces.hpp"
-#include "properties/shrinking/simplifications.hpp"
 
 namespace jmemcheck::cli {
 namespace {
@@ -20,19 +19,6 @@ std::vector<std::uint64_t> failing_cases(const Counterexample& example, const Fi
 }
 
 }  // namespace
-
-OperationNames operations_in(const Trace& trace) {
-  OperationNames names;
-  for (const Operation& operation : trace.operations) {
-    names.emplace(operation.info().name);
-  }
-  return names;
-}
-
-Trace without(const OperationNames& omitted, const Trace& trace) {
-  return shrinking::filter_operations(
-      trace, [&](std::size_t at) { return !omitted.contains(trace.operations[at].info().name); });
-}
 
 bool Retrials::shows(const Trace& trace, const std::string& signature) const {
   for (int tries = 0; tries < 3; ++tries) {

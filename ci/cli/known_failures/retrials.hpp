@@ -1,22 +1,16 @@
 // Tells two faults with one requirement and symptom apart: by whether the trace of one still fails, and by the
-// operations that each needs. Every operation is valid in every state, so a failing case can be run again without some
-// of them.
+// operations that each needs.
 #pragma once
 
 #include <functional>
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 
+#include "ci/cli/omission.hpp"
 #include "properties/runner/reduction.hpp"
 
 namespace jmemcheck::cli {
-
-using OperationNames = std::set<std::string, std::less<>>;
-
-OperationNames operations_in(const Trace& trace);
-Trace without(const OperationNames& omitted, const Trace& trace);
 
 // Runs the stored traces of a run again, and its generated cases with those numbers, all without some operations.
 // The findings number the cases by their positions in that list.

@@ -1,0 +1,76 @@
+#include "ci/cli/known_failures/matching.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace jmemcheck::cli {
+namespace {
+
+bool should_have_shown(const ListedFailure& entry, const TargetResult& target, const Occasion& occasion) {
+  const auto result = std::ranges::find(target.requirements, entry.requirement, &RequirementResult::requirement);
+  const bool was_due =
+      occasion.is_finished && !entry.known.intermittent && (entry.mode.empty() || entry.mode == occasion.mode);
+  return was_due && entry.concerns(target.name) && result != target.requirements.end() &&
+         result->verdict == Verdict::pass;
+}
+
+}  // namespace
+
+OperationNames Matching::mark(Counterexample& example, std::vector<std::string>& remarks) const {
+  const std::string signature = example.violation.signature();
+  const OperationNames used = operations_in(example.trace);
+  OperationNames listed;
+  const ListedFailure* covering = nullptr;
+  for (const ListedFailure& entry : list.entries()) {
+    if (entry.signature() != signature || !entry.concerns(target.name)) {
+      continue;
+    }
+    if (entry.trace && !retrials.shows(*entry.trace, signature)) {
+      remarks.push_back(fmt::format("{} lists {}, but its trace does not fail, so it covers nothing.",
+                                    list.place_of(entry), signature));
+      continue;
+    }
+    listed.insert(entry.operation);
+    if (covering == nullptr && (entry.operation.empty() || used.contains(entry.operation))) {
+      covering = &entry;
+    }
+  }
+  if (covering != nullptr && !listed.contains("")) {
+    if (std::optional<Counterexample> other = retrials.failure_without(listed, example)) {
+      example = std::move(*other);
+      covering = nullptr;
+    }
+  }
+  if (covering != nullptr) {
+    target.known.emplace(signature, covering->known);
+  } else if (!listed.empty()) {
+    remarks.push_back(signature + " is listed, but also occurs without the operation that the list names.");
+  }
+  return listed;
+}
+
+std::vector<const ListedFailure*> Matching::find_stale() const {
+  std::vector<const ListedFailure*> stale;
+  for (const ListedFailure& entry : list.entries()) {
+    if (should_have_shown(entry, target, occasion)) {
+      stale.push_back(&entry);
+    }
+  }
+  return stale;
+}
+
+void Matching::mark_all() const {
+  for (RequirementResult& result : target.requirements) {
+    for (Counterexample& example : result.counterexamples) {
+      if (!target.is_known(example)) {
+        mark(example, target.remarks);
+      }
+    }
+  }
+  for (const ListedFailure* entry : find_stale()) {
+    target.stale.emplace(entry->requirement, entry->known.reason);
+  }
+}
+
+}  // namespace jmemcheck::cli

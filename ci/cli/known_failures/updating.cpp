@@ -1,0 +1,68 @@
+#include "ci/cli/known_failures/updating.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace jmemcheck::cli {
+namespace {
+
+std::size_t remove_stale(FailureList& list, const Matching& matching) {
+  std::vector<const ListedFailure*> gone = matching.find_stale();
+  // The failure may lie in another shard, and an entry for every target may still be needed by another.
+  std::erase_if(gone, [&](const ListedFailure* entry) {
+    return matching.occasion.is_shard ||
+           (matching.occasion.has_other_targets && entry->target_pattern != pattern_for(matching.target.name));
+  });
+  list.remove(gone);
+  return gone.size();
+}
+
+// Appends entries until the failure is known, and gives their number.
+std::size_t cover(FailureList& list, const Matching& matching, Counterexample example) {
+  // A fault that shows in more ways than this gets an entry for its whole symptom.
+  constexpr std::size_t most_narrow_entries = 6;
+  constexpr std::size_t most_steps = 64;
+  std::vector<std::string> unread;
+  for (std::size_t added = 0;; ++added) {
+    const OperationNames listed = matching.mark(example, unread);
+    if (matching.target.is_known(example)) {
+      return added;
+    }
+    const Violation& violation = example.violation;
+    ListedFailure entry{.requirement = violation.requirement,
+                        .symptom = violation.symptom,
+                        .known = {"Not yet explained: " + violation.summary, example.failed_reruns < example.reruns},
+                        .target_pattern = matching.occasion.has_other_targets ? pattern_for(matching.target.name) : "",
+                        .mode = matching.occasion.mode == "stress" ? "stress" : ""};
+    if (added < most_narrow_entries && !entry.known.intermittent) {
+      entry.operation = matching.retrials.operation_needed(listed, example);
+      if (example.trace.operations.size() <= most_steps && matching.retrials.shows(example.trace, entry.signature())) {
+        entry.trace = example.trace;
+      }
+    }
+    list.append(entry);
+  }
+}
+
+}  // namespace
+
+void update_known_failures(FailureList& list, TargetResult& target, const Occasion& occasion,
+                           const Retrials& retrials) {
+  const Matching matching{list, target, occasion, retrials};
+  const std::size_t removed = remove_stale(list, matching);
+  std::size_t added = 0;
+  for (const RequirementResult& result : target.requirements) {
+    for (const Counterexample& example : result.counterexamples) {
+      added += target.counts(result) ? cover(list, matching, example) : 0;
+    }
+  }
+  if (added + removed > 0 || !std::filesystem::exists(list.file())) {
+    list.save();
+  }
+  target.remarks.push_back(
+      fmt::format("Known failures in {}: {} added, {} removed.", list.file().string(), added, removed));
+  matching.mark_all();
+}
+
+}  // namespace jmemcheck::cli
