@@ -112,8 +112,13 @@ ExitStatus Checking::run(const Explore& explore, const Retry& retry) {
   const bool published = !folder_ || publish();
   if (results_.interrupted) {
     print_error("interrupted; the results are those so far");
-  } else if (!std::ranges::all_of(results_.targets, &TargetResult::has_checks)) {
-    print_error("no requirement was checked on a target, which is not a pass");
+  }
+  for (const TargetResult& result : results_.targets) {
+    if (!results_.interrupted && !result.has_checks()) {
+      print_error(
+          fmt::format("target '{}': no requirement was checked that counts under the profile {}, which is not a pass",
+                      result.spec, name_of(result.profile)));
+    }
   }
   return published ? results_.exit_status() : ExitStatus::impossible;
 }

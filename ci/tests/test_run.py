@@ -90,10 +90,19 @@ def test_a_failure_comes_with_a_command_that_replays_it(tmp_path):
 
 
 def test_a_level_outside_the_profile_is_shown_but_does_not_count(tmp_path):
-    options = ["--target", "faulty:garbage-never-reclaimed", "--cases", 128, "--only", "HEAP-07"]
+    options = ["--target", "faulty:garbage-never-reclaimed", "--cases", 128, "--only", "HEAP-07,OBJ-01"]
     process, results = run(tmp_path, *options, "--profile", "JVMS")
     assert process.returncode == 0
     assert (by_id(results)["HEAP-07"]["verdict"], by_id(results)["HEAP-07"]["counts"]) == ("fail", False)
+
+
+def test_what_checked_nothing_that_counts_exits_2_and_names_the_profile(tmp_path):
+    process, results = run(tmp_path, "--only", "PC-05", "--cases", 32)
+    assert by_id(results)["PC-05"]["verdict"] == "pass"
+    for each in (process, jmemcheck("report", "--check", tmp_path)):
+        assert each.returncode == 2
+        assert "counts under the profile production" in each.stderr
+    assert "<error" in (tmp_path / "junit.xml").read_text()
 
 
 def test_what_checked_nothing_does_not_exit_0(tmp_path):

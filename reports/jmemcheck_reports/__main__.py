@@ -50,7 +50,10 @@ def _gather(paths: list[Path], out: Path) -> Results:
 
 def _verdict(report: Report) -> int:
     print(visible(f"{report.headline}. {report.failure_count}."))
-    if not report.targets or any(t.incomplete or t.checked == 0 or "error" in t.target for t in report.targets):
+    for checked in report.targets:
+        if not checked.has_checks:
+            print(visible(f"jmemcheck report: {checked.target['name']}: {checked.nothing_checked}"), file=sys.stderr)
+    if not report.targets or any(t.incomplete or not t.has_checks or "error" in t.target for t in report.targets):
         return 2
     return 3 if any(outcome.status in (*NEW_FAILURE, Status.STALE) for outcome in report.findings) else 0
 

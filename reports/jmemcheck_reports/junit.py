@@ -41,8 +41,8 @@ def _run_problems(report: Report, checked: TargetReport) -> list[str]:
     # A shard's own report lacks the other shards by design; only a merge should have them all.
     if report.results["shard"] is None or report.results["interrupted"]:
         problems += [n.text for n in report.notices if n.incomplete and checked.target["name"] in n.targets]
-        if checked.checked == 0:
-            problems.append("Nothing was checked.")
+        if not checked.has_checks:
+            problems.append(checked.nothing_checked)
     return problems
 
 

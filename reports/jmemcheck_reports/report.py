@@ -109,19 +109,28 @@ class TargetReport:
         return sum(outcome.status not in UNCHECKED for outcome in self.outcomes)
 
     @cached_property
+    def has_checks(self) -> bool:
+        """Whether a requirement that counts under the profile was checked."""
+        return any(outcome.counts and outcome.status not in UNCHECKED for outcome in self.outcomes)
+
+    @property
+    def nothing_checked(self) -> str:
+        return f"Nothing was checked that counts under the profile {self.target['profile']}."
+
+    @cached_property
     def checks(self) -> int:
         return sum(outcome.checks for outcome in self.outcomes)
 
     @cached_property
     def standing(self) -> Standing:
-        counted = [outcome for outcome in self.outcomes if outcome.counts]
-        if any(outcome.failed for outcome in counted):  # A known failure keeps CI green, but is still a failure.
+        # A known failure keeps CI green, but is still a failure.
+        if any(outcome.counts and outcome.failed for outcome in self.outcomes):
             return Standing.FAILS
         if self.checked == 0:
             return Standing.NOT_RUN if "error" in self.target else Standing.NOTHING_CHECKED
         if self.incomplete or "error" in self.target:
             return Standing.INCOMPLETE
-        if all(outcome.status in UNCHECKED for outcome in counted):
+        if not self.has_checks:
             return Standing.NOTHING_CHECKED
         has_gaps = any(o.status is Status.NOT_RUN or (o.counts and o.status in UNCHECKED) for o in self.outcomes)
         return Standing.CONFORMS_WHERE_CHECKED if has_gaps else Standing.CONFORMS

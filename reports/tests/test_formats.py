@@ -56,7 +56,8 @@ def test_junit_misses_other_shards_only_in_a_merge(tmp_path):
 
 
 def test_junit_is_red_when_nothing_was_checked(tmp_path):
-    assert junit(render(tmp_path, results(target(requirements=[])))).find(".//error").text == "Nothing was checked."
+    error = junit(render(tmp_path, results(target(requirements=[])))).find(".//error")
+    assert error.text == "Nothing was checked that counts under the profile production."
 
 
 def test_junit_keeps_hostile_text_as_text(tmp_path):

@@ -9,8 +9,8 @@ bool TargetResult::counts(const RequirementResult& result) const {
 }
 
 bool TargetResult::has_checks() const {
-  return std::ranges::any_of(requirements, [](const RequirementResult& result) {
-    return result.verdict == Verdict::pass || !result.counterexamples.empty();
+  return std::ranges::any_of(requirements, [&](const RequirementResult& result) {
+    return counts(result) && (result.verdict == Verdict::pass || !result.counterexamples.empty());
   });
 }
 

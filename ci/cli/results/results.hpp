@@ -23,8 +23,9 @@ struct KnownFailure {
 struct TargetResult {
   bool is_known(const Counterexample& example) const { return known.contains(example.violation.signature()); }
   bool counts(const RequirementResult& result) const;
+  // Whether a requirement that counts under the profile was checked.
   bool has_checks() const;
-  // Whether a requirement that counts under the profile is broken.
+  // Whether such a requirement is broken.
   bool has_failure() const;
   // The same, in a way that is not on the known-failure list.
   bool has_new_failure() const;

@@ -130,7 +130,7 @@ void print_summary(const TargetResult& target, const OutputFolder* folder) {
                               : target.has_failure()   ? paint("known failures only", Colour::yellow)
                               : !target.error.empty()  ? paint("could not be run to the end", Colour::red)
                               : target.has_checks()    ? paint("no failure", Colour::green)
-                                                       : paint("nothing was checked", Colour::red);
+                                                       : paint("nothing that counts was checked", Colour::red);
   fmt::print("\n{}: {} (profile {})\n  {}\n  {} {}, {} operations, {:.1f} s\n", one_line(target.name), outcome,
              name_of(target.profile), one_line(target.description.version), with_commas(target.cases),
              target.cases == 1 ? "case" : "cases", with_commas(target.operations), target.seconds);
