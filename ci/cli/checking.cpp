@@ -27,6 +27,17 @@ Deadlines with_timeout(Deadlines deadlines, std::optional<double> timeout) {
   return deadlines;
 }
 
+std::vector<std::string> replay_options(const CheckOptions& options) {
+  std::vector<std::string> words;
+  if (options.profile) {
+    words.insert(words.end(), {"--profile", std::string(name_of(*options.profile))});
+  }
+  if (options.timeout) {
+    words.insert(words.end(), {"--timeout", fmt::format("{}", *options.timeout)});
+  }
+  return words;
+}
+
 void remark_on_unselected_failures(const Findings& findings, std::span<const Requirement> selection,
                                    TargetResult& result) {
   std::map<Requirement, std::uint64_t> ended_early;
@@ -70,7 +81,7 @@ Checking::Checking(std::string mode, const CheckOptions& options)
     }
   }
   if (!options.out.empty()) {
-    folder_.emplace(options.out, options.command.front());
+    folder_.emplace(options.out, options.command.front(), replay_options(options));
   }
 }
 

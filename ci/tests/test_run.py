@@ -89,6 +89,14 @@ def test_a_failure_comes_with_a_command_that_replays_it(tmp_path):
         assert jmemcheck("replay", out / requirement["counterexample"], "--target", target).returncode == 0
 
 
+def test_the_replay_command_keeps_the_profile_and_the_timeout(tmp_path):
+    options = ["--only", "HEAP-08", "--cases", 32, "--profile", "hotspot", "--timeout", 30.5]
+    results = run(tmp_path, "--target", "faulty:initial-heap-ignored", *options)[1]
+    replay = by_id(results)["HEAP-08"]["failures"][0]["replay"]
+    assert "--timeout 30.5" in replay
+    assert jmemcheck(*shlex.split(replay)[1:]).returncode == 1
+
+
 def test_a_level_outside_the_profile_is_shown_but_does_not_count(tmp_path):
     options = ["--target", "faulty:garbage-never-reclaimed", "--cases", 128, "--only", "HEAP-07,OBJ-01"]
     process, results = run(tmp_path, *options, "--profile", "JVMS")

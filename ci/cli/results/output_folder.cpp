@@ -14,8 +14,8 @@
 
 namespace jmemcheck::cli {
 
-OutputFolder::OutputFolder(std::filesystem::path folder, std::string program)
-    : folder_(std::move(folder)), program_(std::move(program)) {
+OutputFolder::OutputFolder(std::filesystem::path folder, std::string program, std::vector<std::string> replay_options)
+    : folder_(std::move(folder)), program_(std::move(program)), replay_options_(std::move(replay_options)) {
   std::error_code error;
   std::filesystem::create_directories(folder_, error);
   if (error || access(folder_.c_str(), W_OK | X_OK) != 0) {
@@ -34,7 +34,9 @@ SavedTrace OutputFolder::save(const TargetResult& target, const Counterexample& 
                        static_cast<std::uint32_t>(std::hash<std::string>{}(content)));
   };
   saved.path = named_for(saved.text) + ".trace";
-  saved.replay_command = shell_command({program_, "replay", (folder_ / saved.path).string(), "--target", target.spec});
+  std::vector<std::string> replay{program_, "replay", (folder_ / saved.path).string(), "--target", target.spec};
+  replay.insert(replay.end(), replay_options_.begin(), replay_options_.end());
+  saved.replay_command = shell_command(replay);
   std::filesystem::create_directories(folder_ / "failures");
   write_atomically(folder_ / saved.path, saved.text);
   if (const auto found = target.reproducers.find(violation.signature()); found != target.reproducers.end()) {

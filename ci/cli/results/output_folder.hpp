@@ -21,8 +21,9 @@ struct SavedTrace {
 class OutputFolder {
  public:
   // Creates the folder and tries writing to it, so that a run does not find out at its end. `program` is how the
-  // user called jmemcheck. Throws std::runtime_error.
-  OutputFolder(std::filesystem::path folder, std::string program);
+  // user called jmemcheck, and `replay_options` are those of the run that a replay needs too. Throws
+  // std::runtime_error.
+  OutputFolder(std::filesystem::path folder, std::string program, std::vector<std::string> replay_options);
 
   const std::filesystem::path& path() const { return folder_; }
 
@@ -35,6 +36,7 @@ class OutputFolder {
  private:
   std::filesystem::path folder_;
   std::string program_;
+  std::vector<std::string> replay_options_;
 };
 
 }  // namespace jmemcheck::cli
