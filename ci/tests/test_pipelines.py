@@ -112,6 +112,11 @@ def test_a_missing_list_or_corpus_is_refused(tmp_path):
         assert "absent: cannot read" in process.stderr
 
 
+def test_a_corpus_without_traces_gets_a_remark(tmp_path):
+    results = run(tmp_path / "out", *HASHES, "--corpus", tmp_path)[1]
+    assert f"The corpus {tmp_path} has no *.trace file." in results["targets"][0]["remarks"]
+
+
 def test_the_corpus_finds_an_old_fault_without_the_generator(tmp_path):
     run(tmp_path / "old", *FAULTY, *HASHES)
     shutil.copytree(tmp_path / "old/failures", tmp_path / "corpus/nested")

@@ -31,6 +31,8 @@ def _suite(report: Report, checked: TargetReport) -> Element:
     if problems := _run_problems(report, checked):
         case = SubElement(suite, "testcase", classname=_classname(target["name"], "Run"), name="The run is complete")
         SubElement(case, "error", type="incomplete", message=problems[0]).text = "\n".join(problems)
+    if remarks := target.get("remarks"):
+        SubElement(suite, "system-out").text = "\n".join(remarks)
     _count(suite, target["seconds"])
     suite.set("skipped", str(len(suite.findall(".//skipped"))))
     return suite

@@ -106,6 +106,8 @@ def _merge_target(name: str, shares: list[_Share[Target]]) -> Target:
     merged["requirements"] = [_merge_requirement(group) for group in _group(requirements, lambda value: value["id"])]
     if errors := dict.fromkeys(target["error"] for target in targets if "error" in target):
         merged["error"] = "\n".join(errors)
+    if remarks := dict.fromkeys(remark for target in targets for remark in target.get("remarks", [])):
+        merged["remarks"] = list(remarks)
     points = (point for share in shares if not share.repeats for point in share.value.get("boundaries", []))
     if distinct := {json.dumps(point, sort_keys=True): point for point in points}:
         merged["boundaries"] = list(distinct.values())

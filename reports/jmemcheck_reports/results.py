@@ -99,6 +99,7 @@ class Target(TypedDict):
     seconds: float
     requirements: list[Requirement]
     error: NotRequired[str]
+    remarks: NotRequired[list[str]]
     boundaries: NotRequired[list[Boundary]]
 
 

@@ -9,7 +9,7 @@ from .comparison import Comparison
 from .report import NEW_FAILURE, Outcome, Report, Status, TargetReport
 from .text import plural, short_count
 
-_MOST_FAILURES = 10
+_MOST_ITEMS = 10
 _MOST_NAMES = 20
 _LONGEST_TEXT = 300
 
@@ -26,12 +26,18 @@ def render_summary(report: Report) -> str:
         head = "| Target | Result | Checked | New failures | Known | Checks |\n|---|---|--:|--:|--:|--:|"
         blocks.append("\n".join([head, *map(_row, report.targets)]))
     if red := [outcome for outcome in report.findings if outcome.status in (*NEW_FAILURE, Status.STALE)]:
-        blocks += ["### To fix", "\n".join(map(_finding, red[:_MOST_FAILURES]))]
-        if len(red) > _MOST_FAILURES:
-            blocks.append(f"{len(red) - _MOST_FAILURES} more are in report.html.")
+        blocks += _section("To fix", list(map(_finding, red)))
+    targets = report.results["targets"]
+    if remarks := [f"- {_code(t['name'])}: {_code(remark)}" for t in targets for remark in t.get("remarks", [])]:
+        blocks += _section("Remarks", remarks)
     if report.comparison:
         blocks += [f"### Since {report.comparison.old_started}", _changes(report.comparison)]
     return "\n\n".join(blocks) + "\n"
+
+
+def _section(title: str, items: list[str]) -> list[str]:
+    rest = len(items) - _MOST_ITEMS
+    return [f"### {title}", "\n".join(items[:_MOST_ITEMS]), *([f"{rest} more are in report.html."] if rest > 0 else [])]
 
 
 def _code(text: str, longest: int | None = _LONGEST_TEXT) -> str:

@@ -142,6 +142,7 @@ def hostile_results(text=HOSTILE):
         requirement("HEAP-07", stale_known=text),
         failing("OBJ-01", failure(known=True), known={"reason": text, "intermittent": True}),
         capabilities=[text],
+        remarks=[text],
         boundaries=[point(1, 2, **fill("area", "scenario", "x_name", "y_name", "error", "message"))],
         **fill("spec", "version", "error"),
     )

@@ -104,3 +104,12 @@ def test_the_merge_survives_a_failure_in_rendering(tmp_path, monkeypatch):
     with pytest.raises(ZeroDivisionError):
         run(save(tmp_path / "in", results()), "--out", tmp_path / "out")
     assert json.loads((tmp_path / "out/results.json").read_text())["targets"] == [target()]
+
+
+def test_the_remarks_of_every_input_reach_every_report(tmp_path):
+    remarks = [["In both.", "Only here."], ["In both.", "Only there."]]
+    inputs = [save(tmp_path / str(n), results(target(remarks=each), seed=n)) for n, each in enumerate(remarks)]
+    assert run(*inputs, "--out", tmp_path) == 0
+    for name in OUTPUTS:
+        text = (tmp_path / name).read_text()
+        assert [text.count(remark) for remark in ("In both.", "Only here.", "Only there.")] == [1, 1, 1], name

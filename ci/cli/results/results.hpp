@@ -41,7 +41,7 @@ struct TargetResult {
   double seconds = 0;
   // Why it could not be run to the end.
   std::string error;
-  // For the terminal: what the reader should know beside the verdicts.
+  // What the reader should know beside the verdicts.
   std::vector<std::string> remarks;
   std::vector<RequirementResult> requirements;
   std::vector<Boundary> boundaries;

@@ -99,6 +99,9 @@ Json target_json(const TargetResult& target, const OutputFolder& folder) {
   if (!target.error.empty()) {
     json["error"] = target.error;
   }
+  if (!target.remarks.empty()) {
+    json["remarks"] = target.remarks;
+  }
   for (const RequirementResult& result : target.requirements) {
     json["requirements"].push_back(requirement_json(target, result, folder));
   }
