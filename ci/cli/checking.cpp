@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <csignal>
 #include <tuple>
 
 #include "ci/cli/known_failures/updating.hpp"
@@ -73,6 +74,7 @@ Checking::Checking(std::string mode, const CheckOptions& options)
   // A bad list is refused before any target starts.
   list_in(options.known_failures);
   catch_interruptions();
+  std::signal(SIGPIPE, SIG_IGN);  // a reader that leaves must not cost the results
   for (const std::string& spec : options.targets) {
     try {
       add_target(spec, options);
@@ -174,13 +176,13 @@ void Checking::apply_known_failures(FailureList& list, TargetResult& result, con
 
 bool Checking::publish() const {
   const std::string file = folder_->save(results_);
-  fmt::print("\nResults: {}\n", one_line(file));
+  print_out("\nResults: {}\n", one_line(file));
   if (run_python_module("jmemcheck_reports", {"--out=" + folder_->path().string(), "--", file}) !=
       ExitStatus::success) {
     print_error("the report could not be rendered; results.json is whole");
     return false;
   }
-  fmt::print("Report:  {}\n", one_line((folder_->path() / "report.html").string()));
+  print_out("Report:  {}\n", one_line((folder_->path() / "report.html").string()));
   return true;
 }
 

@@ -35,12 +35,15 @@ ExitStatus dump_command(const DumpOptions& options) {
   if (options.out) std::filesystem::create_directories(*options.out);  // a wrong folder should not cost an analysis
   const heap_dump::Analysis analysis = analyse_file(options.file);
   const std::string json = options.json || options.out ? analysis_json(options.file, analysis) : "";
+  // The files come first, since a reader that leaves ends the process.
+  const ExitStatus status =
+      options.out ? write_files(std::filesystem::absolute(*options.out), json) : ExitStatus::success;
   if (options.json) {
     fmt::print("{}", json);
   } else {
     print_analysis(one_line(options.file), analysis);
   }
-  return options.out ? write_files(std::filesystem::absolute(*options.out), json) : ExitStatus::success;
+  return status;
 }
 
 }  // namespace jmemcheck::cli

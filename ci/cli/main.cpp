@@ -249,7 +249,19 @@ class CommandLine {
   ExitStatus status_ = ExitStatus::impossible;
 };
 
+// Output that was lost is no success.
+ExitStatus after_flushing(ExitStatus status) {
+  if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) {
+    return status;
+  }
+  print_error("cannot write to standard output");
+  return status == ExitStatus::success ? ExitStatus::impossible : status;
+}
+
 }  // namespace
 }  // namespace jmemcheck::cli
 
-int main(int argc, char** argv) { return static_cast<int>(jmemcheck::cli::CommandLine(argc, argv).execute()); }
+int main(int argc, char** argv) {
+  using namespace jmemcheck::cli;
+  return static_cast<int>(after_flushing(CommandLine(argc, argv).execute()));
+}

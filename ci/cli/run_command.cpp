@@ -84,7 +84,7 @@ ExitStatus search_targets(const std::string& mode, const RunOptions& options, De
   Results& results = checking.results();
   results.seed = options.seed ? *options.seed : std::random_device()();
   results.shard = options.shard;
-  fmt::print("Seed {}\n", results.seed);
+  print_out("Seed {}\n", results.seed);
   std::fflush(stdout);
 
   const auto explore = [&](const Target& target, TargetResult& result, const ProgressLine& line) {

@@ -16,7 +16,7 @@ std::string one_line(std::string_view text) {
 void print_error(std::string_view message) {
   for (std::string_view prefix = "jmemcheck: "; !message.empty(); prefix = "") {
     const std::string_view line = message.substr(0, message.find('\n'));
-    fmt::print(stderr, "{}{}\n", prefix, one_line(line));
+    std::fputs(fmt::format("{}{}\n", prefix, one_line(line)).c_str(), stderr);
     message.remove_prefix(std::min(message.size(), line.size() + 1));
   }
 }

@@ -200,6 +200,23 @@ def test_a_terminal_shows_progress_and_an_interruption_keeps_the_results(tmp_pat
     assert (tmp_path / "report.html").exists()
 
 
+def test_a_reader_that_leaves_does_not_cost_the_results(tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [os.environ["JMEMCHECK"], "run", "--cases", "8", "--out", tmp_path]
+    assert subprocess.run(command, stdout=writer, stderr=writer, check=False).returncode == 2
+    os.close(writer)
+    assert json.loads((tmp_path / "results.json").read_text())["targets"][0]["cases"] == 8
+    assert (tmp_path / "report.html").exists()
+
+
+@pytest.mark.parametrize("arguments", ["list targets --json", "list requirements", "--version"])
+def test_output_that_is_lost_is_no_success(arguments):
+    process = subprocess.run(f'"$JMEMCHECK" {arguments} >/dev/full', shell=True, capture_output=True, check=False)
+    assert process.returncode == 2
+    assert b"cannot write to" in process.stderr
+
+
 @pytest.mark.parametrize(
     ("what", "key", "member"),
     [

@@ -30,7 +30,7 @@ std::string paint(std::string_view text, Colour colour) {
   return plain ? std::string(text) : fmt::format("\x1b[1;{}m{}\x1b[0m", static_cast<int>(colour), text);
 }
 
-void print_field(std::string_view label, std::string_view value) { fmt::print("  {:<9} {}\n", label, one_line(value)); }
+void print_field(std::string_view label, std::string_view value) { print_out("  {:<9} {}\n", label, one_line(value)); }
 
 void print_output_tail(const std::string& output) {
   constexpr std::size_t most_lines = 12;
@@ -48,25 +48,25 @@ void print_failure(const TargetResult& target, const RequirementResult& result, 
                    const OutputFolder* folder) {
   const Violation& violation = example.violation;
   if (const auto known = target.known.find(violation.signature()); known != target.known.end()) {
-    fmt::print("\n{} {} on {}: {}\n", paint("KNOWN", Colour::yellow), result.requirement.id(), one_line(target.name),
-               one_line(known->second.reason));
+    print_out("\n{} {} on {}: {}\n", paint("KNOWN", Colour::yellow), result.requirement.id(), one_line(target.name),
+              one_line(known->second.reason));
     return;
   }
   const CatalogueEntry& entry = catalogue_entry(result.requirement);
   const std::string_view label = violation.verdict == Verdict::crash     ? "CRASH"
                                  : violation.verdict == Verdict::timeout ? "TIMEOUT"
                                                                          : "FAIL";
-  fmt::print("\n{} {} on {}: {}\n", paint(label, target.counts(result) ? Colour::red : Colour::yellow),
-             result.requirement.id(), one_line(target.name), one_line(violation.summary));
+  print_out("\n{} {} on {}: {}\n", paint(label, target.counts(result) ? Colour::red : Colour::yellow),
+            result.requirement.id(), one_line(target.name), one_line(violation.summary));
   print_field(name_of(entry.level), entry.statement);
   if (!target.counts(result)) {
     print_field("", fmt::format("This level does not count under the profile {}.", name_of(target.profile)));
   }
   if (const auto& operations = example.trace.operations; !operations.empty()) {
     const bool reduced = operations.size() < example.original_steps;
-    fmt::print("  step {} of {}{}: {}\n", with_commas(violation.step + 1), with_commas(operations.size()),
-               reduced ? fmt::format(" (reduced from {})", with_commas(example.original_steps)) : "",
-               format_operation(example.trace, operations[violation.step]));
+    print_out("  step {} of {}{}: {}\n", with_commas(violation.step + 1), with_commas(operations.size()),
+              reduced ? fmt::format(" (reduced from {})", with_commas(example.original_steps)) : "",
+              format_operation(example.trace, operations[violation.step]));
   }
   print_field("symptom", violation.symptom);
   print_field("expected", violation.expected);
@@ -95,7 +95,7 @@ void print_ids(std::string_view label, const std::vector<Requirement>& requireme
   for (const Requirement& requirement : requirements) {
     line += ' ' + requirement.id();
     if (line.size() > width - 28 || &requirement == &requirements.back()) {
-      fmt::print("  {:<16}{}\n", std::exchange(heading, ""), std::exchange(line, ""));
+      print_out("  {:<16}{}\n", std::exchange(heading, ""), std::exchange(line, ""));
     }
   }
 }
@@ -123,22 +123,22 @@ void print_summary(const TargetResult& target, const OutputFolder* folder) {
     }
   }
   for (const auto& [requirement, reason] : target.stale) {
-    fmt::print("\n{} {} on {}: it passed, but is listed as a known failure ({})\n", paint("STALE", Colour::red),
-               requirement.id(), one_line(target.name), one_line(reason));
+    print_out("\n{} {} on {}: it passed, but is listed as a known failure ({})\n", paint("STALE", Colour::red),
+              requirement.id(), one_line(target.name), one_line(reason));
   }
   const std::string outcome = target.has_new_failure() ? paint("does not conform", Colour::red)
                               : target.has_failure()   ? paint("known failures only", Colour::yellow)
                               : !target.error.empty()  ? paint("could not be run to the end", Colour::red)
                               : target.has_checks()    ? paint("no failure", Colour::green)
                                                        : paint("nothing that counts was checked", Colour::red);
-  fmt::print("\n{}: {} (profile {})\n  {}\n  {} {}, {} operations, {:.1f} s\n", one_line(target.name), outcome,
-             name_of(target.profile), one_line(target.description.version), with_commas(target.cases),
-             target.cases == 1 ? "case" : "cases", with_commas(target.operations), target.seconds);
+  print_out("\n{}: {} (profile {})\n  {}\n  {} {}, {} operations, {:.1f} s\n", one_line(target.name), outcome,
+            name_of(target.profile), one_line(target.description.version), with_commas(target.cases),
+            target.cases == 1 ? "case" : "cases", with_commas(target.operations), target.seconds);
   for (const auto& [verdict, requirements] : by_verdict) {
     print_ids(name_of(verdict), requirements);
   }
   for (const std::string& remark : target.remarks) {
-    fmt::print("  {}\n", one_line(remark));
+    print_out("  {}\n", one_line(remark));
   }
   std::fflush(stdout);
   if (!target.error.empty()) {

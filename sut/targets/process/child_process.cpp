@@ -60,6 +60,7 @@ void impose(ResourceLimit limit) {
 }
 
 void adopt(const ChildOptions& options) {
+  std::signal(SIGPIPE, SIG_DFL);  // ignoring it would be inherited, even across exec
   const int nothing = checked(open("/dev/null", O_RDONLY), "cannot open /dev/null");
   if (nothing != STDIN_FILENO) {
     dup2(nothing, STDIN_FILENO);

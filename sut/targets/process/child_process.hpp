@@ -2,7 +2,7 @@
 //
 // The child leads a process group of its own, and the whole group is killed when the child ends, when this object is
 // destroyed, and when the parent dies, even by SIGKILL. Only a descendant that leaves the group escapes.
-// It reads /dev/null as its standard input and dumps no core.
+// It reads /dev/null as its standard input, dumps no core, and dies of SIGPIPE even if its parent ignores that.
 // Threading: create children from a process that has one thread.
 #pragma once
 

@@ -78,6 +78,12 @@ TEST(ChildProcess, FindsMarkedLinesAnywhereInItsOutput) {
   EXPECT_EQ(lines.with("never"), std::nullopt);
 }
 
+TEST(ChildProcess, DoesNotInheritThatSigpipeIsIgnored) {
+  const auto before = std::signal(SIGPIPE, SIG_IGN);
+  EXPECT_EQ(ChildProcess(shell("kill -PIPE $$")).wait().signal, SIGPIPE);
+  std::signal(SIGPIPE, before);
+}
+
 TEST(ChildProcess, AppliesItsOptions) {
   ChildProcess child(
       shell("echo $ADDED ${HOME-unset} $(pwd) $(ulimit -n) $(ulimit -c)"),
