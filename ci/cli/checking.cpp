@@ -54,6 +54,19 @@ void remark_on_unselected_failures(const Findings& findings, std::span<const Req
   }
 }
 
+// No step may cost the results so far. Gives whether it came to its end.
+bool try_step(TargetResult& result, const std::function<void()>& step) {
+  try {
+    step();
+    return true;
+  } catch (const Interrupted&) {
+    return false;
+  } catch (const std::exception& error) {
+    result.add_error(error.what());
+    return false;
+  }
+}
+
 void explain_limitations(TargetResult& result) {
   for (const Limitation& limitation : result.description.limitations) {
     result.remarks.push_back(limitation.why);
@@ -85,6 +98,9 @@ Checking::Checking(std::string mode, const CheckOptions& options)
   if (!options.out.empty()) {
     folder_.emplace(options.out, options.command.front(), replay_options(options));
   }
+  if (update_known_failures_) {
+    std::ranges::for_each(known_failures_, &FailureList::require_writable);
+  }
 }
 
 void Checking::add_target(const std::string& spec, const CheckOptions& options) {
@@ -115,10 +131,12 @@ FailureList* Checking::list_in(const std::optional<std::filesystem::path>& file)
 ExitStatus Checking::run(const Explore& explore, const Retry& retry) {
   for (std::size_t i = 0; i < targets_.size(); ++i) {
     check(i, explore, retry);
+    TargetResult& result = results_.targets[i];
     if (folder_) {
-      add_reproducers(*targets_[i], results_.targets[i]);
+      try_step(result, [&] { add_reproducers(*targets_[i], result); });
+      try_step(result, [&] { folder_->save_failures(result); });
     }
-    print_summary(results_.targets[i], folder_ ? &*folder_ : nullptr);
+    print_summary(result, folder_ ? &*folder_ : nullptr);
   }
   results_.interrupted = interrupted();
   forget_interruption();
@@ -141,11 +159,15 @@ void Checking::check(std::size_t index, const Explore& explore, const Retry& ret
   TargetResult& result = results_.targets[index];
   const ProgressLine progress;
   const auto start = std::chrono::steady_clock::now();
-  const Findings findings = interrupted() ? Findings{} : explore(target, result, progress);
+  Findings findings;
+  try_step(result, [&] {
+    throw_if_interrupted();
+    findings = explore(target, result, progress);
+    result.error = findings.error;
+  });
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   result.cases = findings.cases;
   result.operations = findings.tally.operations;
-  result.error = findings.error;
   result.boundaries = findings.boundaries;
   std::ranges::sort(result.boundaries, {},
                     [](const Boundary& each) { return std::tie(each.area, each.scenario, each.x); });
@@ -155,12 +177,17 @@ void Checking::check(std::size_t index, const Explore& explore, const Retry& ret
   remark_on_unselected_failures(findings, results_.selection, result);
   const auto examine = [&](const Sighting& sighting) {
     progress.show(fmt::format("{}: shrinking a failure of {}", result.name, sighting.violation.requirement.id()));
-    return results_.mode == "replay" ? unreduced(sighting) : reduce(target, sighting, default_shrink_budget);
+    Counterexample example = unreduced(sighting);
+    if (results_.mode != "replay") {
+      try_step(result, [&] { example = reduce(target, sighting, default_shrink_budget); });
+    }
+    return example;
   };
   result.requirements = assess(findings, target.description().traits, results_.selection, examine);
   if (known_failures_[index] != nullptr) {
     progress.show(result.name + ": holding the failures against the known ones");
-    apply_known_failures(*known_failures_[index], result, {target, findings, retry, examine});
+    try_step(result,
+             [&] { apply_known_failures(*known_failures_[index], result, {target, findings, retry, examine}); });
   }
   explain_limitations(result);
 }

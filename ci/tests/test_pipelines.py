@@ -112,6 +112,20 @@ def test_a_missing_list_or_corpus_is_refused(tmp_path):
         assert "absent: cannot read" in process.stderr
 
 
+def test_a_list_that_cannot_be_written_is_refused_before_the_search(tmp_path):
+    process = jmemcheck("run", "--known-failures", "absent/k.toml", "--update-known-failures", cwd=tmp_path)
+    assert (process.returncode, process.stdout) == (2, "")
+    assert "absent/k.toml: cannot write" in process.stderr
+
+
+def test_a_late_error_does_not_cost_the_results(tmp_path):
+    (tmp_path / "failures").touch()
+    process, results = run(tmp_path, *FAULTY, *HASHES)
+    assert process.returncode == 2
+    assert "failures" in results["targets"][0]["error"]
+    assert "identity_hash" in by_id(results)["OBJ-12"]["failures"][0]["trace"]
+
+
 def test_a_corpus_without_traces_gets_a_remark(tmp_path):
     results = run(tmp_path / "out", *HASHES, "--corpus", tmp_path)[1]
     assert f"The corpus {tmp_path} has no *.trace file." in results["targets"][0]["remarks"]

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <fnmatch.h>
 #include <toml++/toml.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -192,6 +193,15 @@ void FailureList::remove(const std::vector<const ListedFailure*>& entries) {
     text_ += std::ranges::any_of(entries, has_line) ? "" : line + '\n';
   }
   parse();
+}
+
+void FailureList::require_writable() const {
+  const std::filesystem::path folder =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(file_)).parent_path();
+  if (access(folder.c_str(), W_OK | X_OK) != 0) {
+    throw std::runtime_error(
+        fmt::format("{}: cannot write the known failures: {}", file_.string(), std::strerror(errno)));
+  }
 }
 
 void FailureList::save() const { write_atomically(file_, text_); }

@@ -44,6 +44,8 @@ class FailureList {
 
   void append(const ListedFailure& entry);
   void remove(const std::vector<const ListedFailure*>& entries);
+  // Both throw std::runtime_error.
+  void require_writable() const;
   void save() const;
 
  private:

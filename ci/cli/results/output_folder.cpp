@@ -24,7 +24,7 @@ OutputFolder::OutputFolder(std::filesystem::path folder, std::string program, st
   }
 }
 
-SavedTrace OutputFolder::save(const TargetResult& target, const Counterexample& example) const {
+SavedTrace OutputFolder::describe(const TargetResult& target, const Counterexample& example) const {
   const Violation& violation = example.violation;
   SavedTrace saved;
   saved.text = fmt::format("# {} on {}: {}\n{}", violation.requirement.id(), one_line(target.name),
@@ -37,19 +37,30 @@ SavedTrace OutputFolder::save(const TargetResult& target, const Counterexample& 
   std::vector<std::string> replay{program_, "replay", (folder_ / saved.path).string(), "--target", target.spec};
   replay.insert(replay.end(), replay_options_.begin(), replay_options_.end());
   saved.replay_command = shell_command(replay);
-  std::filesystem::create_directories(folder_ / "failures");
-  write_atomically(folder_ / saved.path, saved.text);
   if (const auto found = target.reproducers.find(violation.signature()); found != target.reproducers.end()) {
     saved.reproducer = &found->second;
   }
   if (saved.reproducer != nullptr && !saved.reproducer->source.empty()) {
     // One trace may show several faults.
-    const std::filesystem::path own = named_for(saved.reproducer->source);
-    saved.reproducer_path = own / Reproducer::file_name;
-    std::filesystem::create_directories(folder_ / own);
-    write_atomically(folder_ / saved.reproducer_path, saved.reproducer->source);
+    saved.reproducer_path = std::filesystem::path(named_for(saved.reproducer->source)) / Reproducer::file_name;
   }
   return saved;
+}
+
+void OutputFolder::save_failures(const TargetResult& target) const {
+  const auto write = [&](const std::string& path, std::string_view content) {
+    std::filesystem::create_directories((folder_ / path).parent_path());
+    write_atomically(folder_ / path, content);
+  };
+  for (const RequirementResult& result : target.requirements) {
+    for (const Counterexample& example : result.counterexamples) {
+      const SavedTrace saved = describe(target, example);
+      write(saved.path, saved.text);
+      if (!saved.reproducer_path.empty()) {
+        write(saved.reproducer_path, saved.reproducer->source);
+      }
+    }
+  }
 }
 
 std::filesystem::path OutputFolder::save(const Results& results) const {

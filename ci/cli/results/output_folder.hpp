@@ -28,7 +28,10 @@ class OutputFolder {
   const std::filesystem::path& path() const { return folder_; }
 
   // The name depends on the content, so no run overwrites the counterexample of another.
-  SavedTrace save(const TargetResult& target, const Counterexample& example) const;
+  SavedTrace describe(const TargetResult& target, const Counterexample& example) const;
+
+  // Writes the files that describe() names.
+  void save_failures(const TargetResult& target) const;
 
   // Gives the path of results.json.
   std::filesystem::path save(const Results& results) const;

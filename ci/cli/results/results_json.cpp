@@ -58,7 +58,7 @@ Json requirement_json(const TargetResult& target, const RequirementResult& resul
     json["reason"] = result.reason;
   }
   for (const Counterexample& example : result.counterexamples) {
-    json["failures"].push_back(failure_json(example, folder.save(target, example), target.is_known(example)));
+    json["failures"].push_back(failure_json(example, folder.describe(target, example), target.is_known(example)));
     json["counterexample"] = json["failures"].front()["counterexample"];
   }
   const auto is_known = [&](const Counterexample& example) { return target.is_known(example); };

@@ -76,7 +76,7 @@ void print_failure(const TargetResult& target, const RequirementResult& result, 
     print_field("repeats", fmt::format("in {} of {} further runs", example.failed_reruns, example.reruns));
   }
   if (folder != nullptr) {
-    const SavedTrace saved = folder->save(target, example);
+    const SavedTrace saved = folder->describe(target, example);
     print_field("trace", (folder->path() / saved.path).string());
     print_field("replay", saved.replay_command);
     if (saved.reproducer != nullptr) {

@@ -21,7 +21,7 @@ class ProgressLine {
   bool on_terminal_;
 };
 
-// With a folder, saves the counterexamples there and says how to replay them.
+// With a folder, says where the counterexamples are and how to replay them.
 void print_summary(const TargetResult& target, const OutputFolder* folder);
 
 }  // namespace jmemcheck::cli

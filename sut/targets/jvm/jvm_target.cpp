@@ -2,6 +2,7 @@
 
 #include "sut/targets/jvm/driver/handshake.hpp"
 #include "sut/targets/jvm/reproducer/attempt.hpp"
+#include "sut/targets/process/interruption.hpp"
 
 namespace jmemcheck {
 namespace {
@@ -26,7 +27,9 @@ class JvmTarget final : public Target {
   std::optional<Reproducer> reproduce(const Trace& trace, const std::function<Failure()>& explain) const override {
     try {
       return jvm::reproducer::attempt(vm_, description_.version, trace, explain());
-    } catch (const std::length_error& error) {
+    } catch (const Interrupted&) {
+      throw;
+    } catch (const std::exception& error) {
       return Reproducer{.outcome = std::string("not written: ") + error.what()};
     }
   }
