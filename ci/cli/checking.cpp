@@ -186,8 +186,7 @@ void Checking::check(std::size_t index, const Explore& explore, const Retry& ret
   result.requirements = assess(findings, target.description().traits, results_.selection, examine);
   if (known_failures_[index] != nullptr) {
     progress.show(result.name + ": holding the failures against the known ones");
-    try_step(result,
-             [&] { apply_known_failures(*known_failures_[index], result, {target, findings, retry, examine}); });
+    apply_known_failures(*known_failures_[index], result, {target, findings, retry, examine});
   }
   explain_limitations(result);
 }
@@ -197,8 +196,22 @@ void Checking::apply_known_failures(FailureList& list, TargetResult& result, con
                           .is_finished = results_.mode != "replay" && !interrupted() && result.error.empty(),
                           .is_shard = results_.shard.has_value(),
                           .has_other_targets = targets_.size() > 1};
-  update_known_failures_ ? update_known_failures(list, result, occasion, retrials)
-                         : Matching{list, result, occasion, retrials}.mark_all();
+  if (update_known_failures_) {
+    // Entries that were not saved must mark nothing.
+    FailureList edited = list;
+    TargetResult marked = result;
+    if (try_step(result, [&] { update_known_failures(edited, marked, occasion, retrials); })) {
+      list = std::move(edited);
+      marked.error = result.error;
+      result = std::move(marked);
+      return;
+    }
+    result.remarks.push_back(fmt::format("{} was not updated.", list.file().string()));
+  }
+  if (!try_step(result, [&] { Matching{list, result, occasion, retrials}.mark_all(); })) {
+    result.remarks.push_back(
+        fmt::format("Not every failure was held against {}, so some may be known.", list.file().string()));
+  }
 }
 
 bool Checking::publish() const {

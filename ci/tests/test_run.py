@@ -181,9 +181,10 @@ def test_settings_that_the_target_refuses_are_no_failure(tmp_path):
     assert "refuses the trace's settings" in process.stderr
 
 
-def test_a_terminal_shows_progress_and_an_interruption_keeps_the_results(tmp_path):
+def interrupt(out, *arguments):
+    """Interrupts a run once its terminal shows progress, and gives its results."""
     reader, terminal = pty.openpty()
-    command = [os.environ["JMEMCHECK"], "run", "--time", "600", "--out", tmp_path]
+    command = [os.environ["JMEMCHECK"], "run", "--time", "600", "--out", out, *arguments]
     with subprocess.Popen(
         command, stdout=subprocess.DEVNULL, stderr=terminal, env={**os.environ, "TERM": "xterm"}
     ) as process:
@@ -194,10 +195,25 @@ def test_a_terminal_shows_progress_and_an_interruption_keeps_the_results(tmp_pat
         process.send_signal(signal.SIGINT)
         assert process.wait() == 2
     os.close(reader)
-    results = json.loads((tmp_path / "results.json").read_text())
+    results = json.loads((out / "results.json").read_text())
     assert results["interrupted"]
-    assert results["targets"][0]["cases"] > 0
+    return results
+
+
+def test_a_terminal_shows_progress_and_an_interruption_keeps_the_results(tmp_path):
+    assert interrupt(tmp_path)["targets"][0]["cases"] > 0
     assert (tmp_path / "report.html").exists()
+
+
+@pytest.mark.parametrize("key", ['operation = "identity_hash"', f"trace = '''\n{TRACE}'''"], ids=["operation", "trace"])
+def test_an_interruption_judges_no_entry_and_leaves_the_list_alone(tmp_path, key):
+    text = f'[[failure]]\nrequirement = "OBJ-12"\nsymptom = "changed-hash"\nreason = "r"\n{key}\n'
+    (tmp_path / "k.toml").write_text(text)
+    options = ["--only", "OBJ-12", "--seed", "1", "--known-failures", tmp_path / "k.toml", "--update-known-failures"]
+    results = interrupt(tmp_path, "--target", FAULTY, *options)
+    assert not any(failure["known"] for failure in by_id(results)["OBJ-12"].get("failures", []))
+    assert "covers nothing" not in str(results["targets"][0]["remarks"])
+    assert (tmp_path / "k.toml").read_text() == text
 
 
 def test_a_reader_that_leaves_does_not_cost_the_results(tmp_path):

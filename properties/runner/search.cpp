@@ -147,8 +147,17 @@ void keep_freed_memory() {
   mallopt(M_TRIM_THRESHOLD, 4 * kept_bytes);
 }
 
-void wait_for_all(std::deque<ChildProcess>& workers, const std::function<void()>& tick) {
+// An interruption leaves fewer workers than jobs, or some that were stopped.
+void run_workers(std::deque<ChildProcess>& workers, int jobs, const std::function<void(std::size_t)>& work,
+                 const std::function<void()>& tick) {
   try {
+    for (int i = 0; i < jobs; ++i) {
+      const auto body = [&] {
+        work(i);
+        return 0;
+      };
+      workers.emplace_back(body, ChildOptions{.capture_output = false});
+    }
     for (ChildProcess& worker : workers) {
       while (!worker.wait_for(200ms)) {
         tick();
@@ -176,16 +185,12 @@ Findings search(const Target& target, const SearchPlan& plan, const std::functio
   const auto file_of = [&](std::size_t worker) { return exchange.path() / std::to_string(worker); };
   const Clock::time_point start = Clock::now();
 
+  const auto work = [&](std::size_t worker) {
+    keep_freed_memory();
+    write_file(file_of(worker), Worker(target, plan, *board, start).run().serialise());
+  };
   std::deque<ChildProcess> workers;
-  for (int i = 0; i < plan.jobs; ++i) {
-    const auto work = [&] {
-      keep_freed_memory();
-      write_file(file_of(i), Worker(target, plan, *board, start).run().serialise());
-      return 0;
-    };
-    workers.emplace_back(work, ChildOptions{.capture_output = false});
-  }
-  wait_for_all(workers, [&] { show({board->cases, board->operations, board->failing_cases}); });
+  run_workers(workers, plan.jobs, work, [&] { show({board->cases, board->operations, board->failing_cases}); });
 
   Findings all;
   for (std::size_t i = 0; i < workers.size(); ++i) {

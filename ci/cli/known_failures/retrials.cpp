@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ci/cli/stored_traces.hpp"
+#include "sut/targets/process/interruption.hpp"
 
 namespace jmemcheck::cli {
 namespace {
@@ -25,6 +26,7 @@ bool Retrials::shows(const Trace& trace, const std::string& signature) const {
     if (retry_stored_traces({{.trace = trace}}, target, {}).by_signature.contains(signature)) {
       return true;
     }
+    throw_if_interrupted();
   }
   return false;
 }
@@ -32,6 +34,7 @@ bool Retrials::shows(const Trace& trace, const std::string& signature) const {
 std::optional<Counterexample> Retrials::failure_without(const OperationNames& omitted,
                                                         const Counterexample& example) const {
   const Findings again = retry(target, failing_cases(example, findings), omitted);
+  throw_if_interrupted();
   const Sightings& sightings = sightings_like(example, again);
   for (const Sighting& sighting : sightings.earliest) {
     Counterexample other = examine(sighting);

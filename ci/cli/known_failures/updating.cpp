@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include "sut/targets/process/interruption.hpp"
 
 namespace jmemcheck::cli {
 namespace {
@@ -57,6 +58,7 @@ void update_known_failures(FailureList& list, TargetResult& target, const Occasi
       added += target.counts(result) ? cover(list, matching, example) : 0;
     }
   }
+  throw_if_interrupted();
   if (added + removed > 0 || !std::filesystem::exists(list.file())) {
     list.save();
   }
