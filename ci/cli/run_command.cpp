@@ -64,6 +64,8 @@ SearchPlan for_retrial(SearchPlan plan, std::span<const std::uint64_t> numbers, 
   plan.make_case = [=, whole = plan.make_case](std::uint64_t n) { return without(omitted, whole(numbers[n])); };
   plan.cases = numbers.size();
   plan.shard = {};
+  plan.time.reset();
+  plan.stays_patient = true;
   if (plan.measure) {
     // Each case keeps its own process, but is no longer the scenario that was to be measured.
     plan.measure = [](std::uint64_t, const Execution&) { return std::vector<Boundary>{}; };

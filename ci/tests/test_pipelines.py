@@ -68,6 +68,26 @@ def test_a_failure_is_new_if_any_case_shows_it_without_the_listed_operation(tmp_
     assert not by_id(results)["OBJ-12"]["failures"][0]["known"]
 
 
+def test_a_failure_is_not_known_if_its_cases_cannot_be_run_again(tmp_path):
+    (tmp_path / "refused.trace").write_text("jmemcheck-trace 1\nset max_heap 1m\nset initial_heap 2m\ndrop s0\n")
+    process, requirement = run_with_list(
+        tmp_path, ENTRY + 'operation = "identity_hash"\n', *FAULTY, "--corpus", tmp_path
+    )
+    assert process.returncode == 2
+    assert "could not be run again" in process.stderr
+    assert "known" not in requirement
+
+
+def test_a_failure_is_not_known_if_its_case_is_too_slow_to_be_judged_again(tmp_path):
+    steps = "new_array s0 int[] 0\nidentity_hash s0\ncollect_young\nidentity_hash s0\n"
+    (tmp_path / "t.trace").write_text(f"jmemcheck-trace 1\n{steps}churn byte[] 10000 2000000000\n")
+    (tmp_path / "t.toml").write_text(f'target = "{FAULTY[1]}"\ndeadlines = {{silence = 0.15, case = 0.3}}')
+    (tmp_path / "k.toml").write_text(ENTRY + 'operation = "collect_young"\n')
+    printed = jmemcheck("replay", "t.trace", "--target", "t.toml", "--known-failures", "k.toml", cwd=tmp_path).stdout
+    assert "FAIL OBJ-12" in printed
+    assert "did not finish 1 of its cases" in printed
+
+
 @pytest.mark.parametrize(("extra", "status"), [("", 1), ("intermittent = true\n", 0), ('mode = "stress"\n', 0)])
 def test_an_entry_that_passes_exits_1_if_it_was_due(tmp_path, extra, status):
     process, requirement = run_with_list(tmp_path, ENTRY + extra)

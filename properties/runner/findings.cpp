@@ -58,6 +58,7 @@ Judgement Findings::record(std::uint64_t case_number, const Trace& trace, const 
   ++cases;
   if (judgement.abandoned_because) {
     ++abandoned[*judgement.abandoned_because];
+    unfinished += execution.ending == Ending::completed ? 0 : 1;
   }
   for (const Violation& violation : judgement.violations) {
     Sightings& sightings = by_signature[violation.signature()];
@@ -75,6 +76,7 @@ Judgement Findings::record(std::uint64_t case_number, const Trace& trace, const 
 void Findings::add(Findings other) {
   tally.add(other.tally);
   cases += other.cases;
+  unfinished += other.unfinished;
   for (auto& [signature, theirs] : other.by_signature) {
     Sightings& ours = by_signature[signature];
     ours.count += theirs.count;
@@ -103,13 +105,14 @@ std::string Findings::serialise() const {
     }
   }
   std::string bytes;
-  json::to_cbor(json::array({tally.checks, tally.operations, cases, abandoned, boundaries, error, sightings}), bytes);
+  json::to_cbor(
+      json::array({tally.checks, tally.operations, cases, abandoned, boundaries, error, sightings, unfinished}), bytes);
   return bytes;
 }
 
 Findings Findings::deserialise(std::string_view bytes) {
   const json all = json::from_cbor(bytes);
-  Findings findings{{all[0], all[1]}, all[2], {}, all[3], all[4], all[5]};
+  Findings findings{{all[0], all[1]}, all[2], {}, all[3], all[4], all[5], all[7]};
   for (const auto& [signature, entry] : all[6].items()) {
     Sightings& sightings = findings.by_signature[signature];
     sightings.count = entry["count"];

@@ -72,6 +72,8 @@ struct Findings {
   std::vector<Boundary> boundaries;
   // Why the target could not go on, if so.
   std::string error;
+  // Of the abandoned cases, those that the target did not bring to their end either.
+  std::uint64_t unfinished = 0;
 };
 
 }  // namespace jmemcheck

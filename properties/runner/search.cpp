@@ -102,7 +102,7 @@ class Worker {
             (rest_costs_time && is_over())) {
           throw Enough{};
         }
-        if (execution.ending == Ending::hung) {
+        if (execution.ending == Ending::hung && !plan_.stays_patient) {
           throw FirstHang{index};
         }
       });

@@ -26,26 +26,34 @@ OperationNames Matching::mark(Counterexample& example, std::vector<std::string>&
     if (entry.signature() != signature || !entry.concerns(target.name)) {
       continue;
     }
-    if (entry.trace && !retrials.shows(*entry.trace, signature)) {
-      remarks.push_back(fmt::format("{} lists {}, but its trace does not fail, so it covers nothing.",
-                                    list.place_of(entry), signature));
-      continue;
+    if (entry.trace) {
+      if (const Rerun rerun = retrials.rerun(*entry.trace, signature); !rerun.sighting) {
+        remarks.push_back(fmt::format("{} lists {}, but its trace {}, so it covers nothing.", list.place_of(entry),
+                                      signature,
+                                      rerun.doubt.empty() ? "does not fail" : "was not judged (" + rerun.doubt + ")"));
+        continue;
+      }
     }
     listed.insert(entry.operation);
     if (covering == nullptr && (entry.operation.empty() || used.contains(entry.operation))) {
       covering = &entry;
     }
   }
-  if (covering != nullptr && !listed.contains("")) {
-    if (std::optional<Counterexample> other = retrials.failure_without(listed, example)) {
-      example = std::move(*other);
-      covering = nullptr;
-    }
+  if (listed.empty()) {
+    return listed;
   }
-  if (covering != nullptr) {
-    target.known.emplace(signature, covering->known);
-  } else if (!listed.empty()) {
+  Retried retried = covering == nullptr || listed.contains("") ? Retried{} : retrials.retry_without(listed, example);
+  if (retried.failure) {
+    example = std::move(*retried.failure);
+  }
+  if (retried.failure || covering == nullptr) {
     remarks.push_back(signature + " is listed, but also occurs without the operation that the list names.");
+  } else if (retried.unjudged > 0) {
+    remarks.push_back(fmt::format(
+        "{} is listed, but without the operation that the list names, the target did not finish {} of its cases.",
+        signature, retried.unjudged));
+  } else {
+    target.known.emplace(signature, covering->known);
   }
   return listed;
 }

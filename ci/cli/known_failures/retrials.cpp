@@ -19,36 +19,79 @@ std::vector<std::uint64_t> failing_cases(const Counterexample& example, const Fi
   return {numbers.begin(), numbers.end()};
 }
 
-}  // namespace
-
-bool Retrials::shows(const Trace& trace, const std::string& signature) const {
-  for (int tries = 0; tries < 3; ++tries) {
-    if (retry_stored_traces({{.trace = trace}}, target, {}).by_signature.contains(signature)) {
-      return true;
-    }
-    throw_if_interrupted();
+Findings run_again(const Retry& retry, const Target& target, std::span<const std::uint64_t> cases,
+                   const OperationNames& omitted) {
+  Findings again = retry(target, cases, omitted);
+  throw_if_interrupted();
+  if (!again.error.empty()) {
+    throw TargetError("the cases of a listed failure could not be run again: " + again.error);
   }
-  return false;
+  return again;
 }
 
-std::optional<Counterexample> Retrials::failure_without(const OperationNames& omitted,
-                                                        const Counterexample& example) const {
-  const Findings again = retry(target, failing_cases(example, findings), omitted);
-  throw_if_interrupted();
-  const Sightings& sightings = sightings_like(example, again);
-  for (const Sighting& sighting : sightings.earliest) {
-    Counterexample other = examine(sighting);
-    if (const std::string cause = other.violation.signature(); cause != example.violation.signature()) {
-      if (findings.by_signature.contains(cause)) {
-        continue;
-      }
-      // Nothing else reports that cause, so the failure must stand as it was seen.
-      other = unreduced(sighting);
-    }
-    other.occurrences = sightings.count;
-    return other;
+// A case that the model leaves after a legal outcome has been judged as far as any run of it could be, and one that
+// ends in a death that the run has met too is accounted for there.
+std::uint64_t unjudged_in(const Findings& again, const Findings& run) {
+  std::uint64_t count = again.unfinished;
+  for (const auto& [signature, sightings] : again.by_signature) {
+    const bool is_death = sightings.earliest.front().violation.verdict != Verdict::fail;
+    count += is_death && !run.by_signature.contains(signature) ? sightings.count : 0;
   }
-  return std::nullopt;
+  return count;
+}
+
+// Of a single trace.
+std::string why_not_judged(const Findings& findings) {
+  for (const auto& [signature, sightings] : findings.by_signature) {
+    if (sightings.earliest.front().violation.ends_case) {
+      return "it ends early, on " + signature;
+    }
+  }
+  return !findings.error.empty()       ? findings.error
+         : findings.cases == 0         ? "the target lacks a capability that it needs"
+         : !findings.abandoned.empty() ? findings.abandoned.begin()->first
+                                       : "";
+}
+
+}  // namespace
+
+Rerun Retrials::rerun(const Trace& trace, const std::string& signature) const {
+  std::string doubt;
+  for (int tries = 0; tries < 3; ++tries) {
+    const Findings again = retry_stored_traces({{"trace", trace}}, target, {});
+    throw_if_interrupted();
+    if (const auto found = again.by_signature.find(signature); found != again.by_signature.end()) {
+      return {found->second.earliest.front()};
+    }
+    doubt = doubt.empty() ? why_not_judged(again) : doubt;
+  }
+  return {.doubt = doubt};
+}
+
+Retried Retrials::retry_without(const OperationNames& omitted, const Counterexample& example) const {
+  std::uint64_t unjudged = 0;
+  // A busy machine may cut a case short once.
+  for (int tries = 0; tries < 2; ++tries) {
+    const Findings again = run_again(retry, target, failing_cases(example, findings), omitted);
+    const Sightings& sightings = sightings_like(example, again);
+    for (const Sighting& sighting : sightings.earliest) {
+      Counterexample other = examine(sighting);
+      if (const std::string cause = other.violation.signature(); cause != example.violation.signature()) {
+        if (findings.by_signature.contains(cause)) {
+          continue;
+        }
+        // Nothing else reports that cause, so the failure must stand as it was seen.
+        other = unreduced(sighting);
+      }
+      other.occurrences = sightings.count;
+      return {std::move(other)};
+    }
+    unjudged = unjudged_in(again, findings);
+    if (unjudged == 0) {
+      break;
+    }
+  }
+  return {.unjudged = unjudged};
 }
 
 std::string Retrials::operation_needed(const OperationNames& omitted, const Counterexample& example) const {
@@ -61,9 +104,11 @@ std::string Retrials::operation_needed(const OperationNames& omitted, const Coun
   if (violation.verdict == Verdict::timeout || sample.empty()) {
     return std::string(example.trace.operations[violation.step].info().name);
   }
+  // These trials only choose among operations, so they need not sit out a hang.
+  const std::unique_ptr<Target> impatient = target.impatient(std::chrono::seconds(1));
   if (!omitted.empty()) {
     std::vector<std::uint64_t> left;
-    for (const std::uint64_t position : failing_cases(example, retry(target, sample, omitted))) {
+    for (const std::uint64_t position : failing_cases(example, run_again(retry, *impatient, sample, omitted))) {
       if (position < sample.size()) {
         left.push_back(sample[position]);
       }
@@ -79,9 +124,9 @@ std::string Retrials::operation_needed(const OperationNames& omitted, const Coun
     if (!more.insert(candidate).second) {
       continue;
     }
-    const Findings trial = retry(target, sample, more);
+    const Findings trial = run_again(retry, *impatient, sample, more);
     const std::uint64_t checks = trial.tally.checks_of(violation.requirement);
-    const bool is_needed = trial.cases >= sample.size() && sightings_like(example, trial).count <= sample.size() / 4;
+    const bool is_needed = sightings_like(example, trial).count <= sample.size() / 4;
     if (is_needed && (best.empty() || checks > most_checks)) {
       best = candidate;
       most_checks = checks;

@@ -17,12 +17,25 @@ namespace jmemcheck::cli {
 using Retry =
     std::function<Findings(const Target&, std::span<const std::uint64_t> case_numbers, const OperationNames& omitted)>;
 
-struct Retrials {
-  // Whether the trace shows a violation with that signature, in one of a few tries.
-  bool shows(const Trace& trace, const std::string& signature) const;
+// What one trace showed in a few tries. With neither member, it was judged to its end each time and passed.
+struct Rerun {
+  std::optional<Sighting> sighting;
+  // Why it was not.
+  std::string doubt;
+};
 
-  // A counterexample with the signature of `example`, from a case that fails even without those operations.
-  std::optional<Counterexample> failure_without(const OperationNames& omitted, const Counterexample& example) const;
+// What the cases of a failure showed without some operations. With neither member, they need one of those.
+struct Retried {
+  std::optional<Counterexample> failure;
+  // How many the target did not bring to their end.
+  std::uint64_t unjudged = 0;
+};
+
+// All throw Interrupted. Those that run cases throw TargetError if any of them could not be run.
+struct Retrials {
+  Rerun rerun(const Trace& trace, const std::string& signature) const;
+
+  Retried retry_without(const OperationNames& omitted, const Counterexample& example) const;
 
   // An operation that most of the cases need which fail without `omitted`: of several, the one whose absence leaves the
   // requirement best checked. Empty if there is none.

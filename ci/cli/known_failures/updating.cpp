@@ -38,7 +38,8 @@ std::size_t cover(FailureList& list, const Matching& matching, Counterexample ex
                         .mode = matching.occasion.mode == "stress" ? "stress" : ""};
     if (added < most_narrow_entries && !entry.known.intermittent) {
       entry.operation = matching.retrials.operation_needed(listed, example);
-      if (example.trace.operations.size() <= most_steps && matching.retrials.shows(example.trace, entry.signature())) {
+      if (example.trace.operations.size() <= most_steps &&
+          matching.retrials.rerun(example.trace, entry.signature()).sighting) {
         entry.trace = example.trace;
       }
     }

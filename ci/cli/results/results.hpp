@@ -30,7 +30,7 @@ struct TargetResult {
   // The same, in a way that is not on the known-failure list.
   bool has_new_failure() const;
 
-  void add_error(const std::string& message) { error += (error.empty() ? "" : "\n") + message; }
+  void add_error(const std::string& message);
 
   std::string name;
   // What followed --target.
