@@ -88,6 +88,38 @@ def test_a_failure_is_not_known_if_its_case_is_too_slow_to_be_judged_again(tmp_p
     assert "did not finish 1 of its cases" in printed
 
 
+@pytest.mark.parametrize(
+    ("only", "listed", "operation"), [("OBJ-09", "OBJ-09", "drop"), ("OBJ-09,HEAP-04", "HEAP-04", "collect_full")]
+)
+def test_an_entry_hides_no_case_behind_another_signature(tmp_path, only, listed, operation):
+    lost = "jmemcheck-trace 1\nset max_heap 512k\nset tenuring_age 0\nnew_array s0 Object[] 1\n{}\n"
+    lost += "new_array s1 byte[] 0\nput_element_ref s0 0 s1\ncollect_young\n{}\n"
+    # The first is seen as HEAP-04. The second is seen as OBJ-09, comes down to HEAP-04, and needs neither operation.
+    traces = [
+        lost.format("collect_full", "inspect s0 1"),
+        lost.format("collect_young", "drop s9\nclone s2 s0\ninspect s2 1"),
+    ]
+    for number in range(4):
+        (tmp_path / f"{number}.trace").write_text(traces[number // 2])
+    entry = ENTRY.replace("OBJ-12", listed).replace("changed-hash", "wrong-value")
+    (tmp_path / "k.toml").write_text(f'{entry}operation = "{operation}"\n')
+    options = [
+        "--only",
+        only,
+        "--cases",
+        1,
+        "--shard",
+        "2/2",
+        "--corpus",
+        tmp_path,
+        "--known-failures",
+        tmp_path / "k.toml",
+    ]
+    process, results = run(tmp_path / "out", "--target", "faulty:missed-element-barrier", *options)
+    assert process.returncode == 1
+    assert not by_id(results)[listed]["failures"][0]["known"]
+
+
 @pytest.mark.parametrize(("extra", "status"), [("", 1), ("intermittent = true\n", 0), ('mode = "stress"\n', 0)])
 def test_an_entry_that_passes_exits_1_if_it_was_due(tmp_path, extra, status):
     process, requirement = run_with_list(tmp_path, ENTRY + extra)

@@ -29,6 +29,7 @@ struct Faults {
   std::map<std::string, Counterexample> by_signature;
   // Requirements that were seen broken only as a consequence, each with the requirement of the cause.
   std::map<Requirement, Requirement> consequences;
+  std::map<std::string, std::set<std::string>> seen_as;
 };
 
 // Examines sightings until one fails again under its own signature. If none does, they were consequences or flukes.
@@ -49,6 +50,7 @@ void examine_all(const Sightings& sightings, std::span<const Requirement> select
   faults.consequences.emplace(seen.requirement, examples.back().violation.requirement);
   for (Counterexample& example : examples) {
     example.occurrences = &example == &examples.back() ? sightings.count - (examples.size() - 1) : 1;
+    faults.seen_as[example.violation.signature()].insert(seen.signature());
     faults.add(std::move(example));
   }
 }
@@ -61,12 +63,10 @@ std::string join(const std::vector<std::string_view>& names) {
   return text;
 }
 
+// For a requirement without a counterexample.
 void decide(RequirementResult& result, const Faults& faults, const Findings& findings, CapabilitySet capabilities) {
   const CapabilitySet needs = catalogue_entry(result.requirement).needs;
-  if (!result.counterexamples.empty()) {
-    result.verdict = result.counterexamples.front().violation.verdict;
-    result.checks = std::max<std::uint64_t>(result.checks, 1);
-  } else if (const auto cause = faults.consequences.find(result.requirement); cause != faults.consequences.end()) {
+  if (const auto cause = faults.consequences.find(result.requirement); cause != faults.consequences.end()) {
     result.reason = "it was broken only in cases that came down to the failure of " + cause->second.id();
   } else if (needs.empty()) {
     result.reason = "jmemcheck has no check for it";
@@ -85,6 +85,19 @@ void decide(RequirementResult& result, const Faults& faults, const Findings& fin
 
 }  // namespace
 
+void RequirementResult::add(Counterexample example) {
+  std::erase_if(counterexamples,
+                [&](const Counterexample& each) { return each.violation.symptom == example.violation.symptom; });
+  counterexamples.push_back(std::move(example));
+  // A wrong value says more than a crash.
+  std::ranges::sort(counterexamples, {}, [](const Counterexample& each) {
+    return std::tie(each.violation.verdict, each.violation.symptom);
+  });
+  verdict = counterexamples.front().violation.verdict;
+  checks = std::max<std::uint64_t>(checks, 1);
+  reason.clear();
+}
+
 std::vector<RequirementResult> assess(const Findings& findings, const TargetTraits& traits,
                                       std::span<const Requirement> selection,
                                       const std::function<Counterexample(const Sighting&)>& examine) {
@@ -100,13 +113,13 @@ std::vector<RequirementResult> assess(const Findings& findings, const TargetTrai
     result.checks = findings.tally.checks_of(requirement);
     for (const auto& [signature, example] : faults.by_signature) {
       if (example.violation.requirement == requirement) {
-        result.counterexamples.push_back(example);
+        result.add(example);
+        result.seen_as[signature] = faults.seen_as[signature];
       }
     }
-    // A wrong value says more than a crash.
-    std::ranges::stable_sort(result.counterexamples, {},
-                             [](const Counterexample& each) { return each.violation.verdict; });
-    decide(result, faults, findings, traits.capabilities);
+    if (result.counterexamples.empty()) {
+      decide(result, faults, findings, traits.capabilities);
+    }
   }
   return results;
 }

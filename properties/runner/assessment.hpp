@@ -2,6 +2,8 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,6 +13,9 @@
 namespace jmemcheck {
 
 struct RequirementResult {
+  // Makes the requirement fail. It replaces a counterexample with the same symptom.
+  void add(Counterexample example);
+
   Requirement requirement;
   Verdict verdict = Verdict::inconclusive;
   std::uint64_t checks = 0;
@@ -18,6 +23,8 @@ struct RequirementResult {
   std::string reason;
   // One for each symptom.
   std::vector<Counterexample> counterexamples;
+  // By signature of a counterexample: those under which the cases that came down to it were seen.
+  std::map<std::string, std::set<std::string>> seen_as;
 };
 
 // Gives one result for each selected requirement, in order. `examine` makes a counterexample of a sighting.

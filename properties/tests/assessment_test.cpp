@@ -39,6 +39,7 @@ TEST(Assessment, DoesNotPassARequirementWhoseFailuresCameDownToAnother) {
   EXPECT_EQ(results.at(0).verdict, Verdict::inconclusive);
   EXPECT_EQ(results.at(1).verdict, Verdict::fail);
   EXPECT_EQ(results.at(1).counterexamples.at(0).occurrences, 5);
+  EXPECT_THAT(results.at(1).seen_as.at("OBJ-01 wrong-value"), testing::ElementsAre("HEAP-02 wrong-value"));
 }
 
 TEST(Assessment, KeepsAFailureWhoseCauseIsNotSelected) {

@@ -42,7 +42,12 @@ OperationNames Matching::mark(Counterexample& example, std::vector<std::string>&
   if (listed.empty()) {
     return listed;
   }
-  Retried retried = covering == nullptr || listed.contains("") ? Retried{} : retrials.retry_without(listed, example);
+  Retried retried =
+      covering == nullptr || listed.contains("") ? Retried{} : retrials.retry_without(listed, example, target);
+  while (retried.failure && retried.failure->violation.signature() != signature) {
+    target.report(std::move(*retried.failure));
+    retried = retrials.retry_without(listed, example, target);
+  }
   if (retried.failure) {
     example = std::move(*retried.failure);
   }
@@ -68,14 +73,28 @@ std::vector<const ListedFailure*> Matching::find_stale() const {
   return stale;
 }
 
-void Matching::mark_all() const {
-  for (RequirementResult& result : target.requirements) {
-    for (Counterexample& example : result.counterexamples) {
-      if (!target.is_known(example)) {
-        mark(example, target.remarks);
+void Matching::for_each_new_failure(const std::function<void(Counterexample, bool counts)>& visit) const {
+  std::set<std::string> visited;
+  const auto visit_next = [&] {
+    for (const RequirementResult& result : target.requirements) {
+      for (const Counterexample& example : result.counterexamples) {
+        if (!target.is_known(example) && visited.insert(example.violation.signature()).second) {
+          visit(example, target.counts(result));
+          return true;
+        }
       }
     }
+    return false;
+  };
+  while (visit_next()) {
   }
+}
+
+void Matching::mark_all() const {
+  for_each_new_failure([&](Counterexample example, bool /*counts*/) {
+    mark(example, target.remarks);
+    target.report(std::move(example));
+  });
   for (const ListedFailure* entry : find_stale()) {
     target.stale.emplace(entry->requirement, entry->known.reason);
   }

@@ -23,6 +23,9 @@ struct Matching {
   // that those name. It gives way to a counterexample with the same signature that needs none of them, if there is one.
   OperationNames mark(Counterexample& example, std::vector<std::string>& remarks) const;
 
+  // Gives each failure that is not known to `visit` once, also those that retrials add meanwhile.
+  void for_each_new_failure(const std::function<void(Counterexample, bool counts)>& visit) const;
+
   std::vector<const ListedFailure*> find_stale() const;
 
   const FailureList& list;

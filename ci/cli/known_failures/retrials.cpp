@@ -8,14 +8,13 @@
 namespace jmemcheck::cli {
 namespace {
 
-const Sightings& sightings_like(const Counterexample& example, const Findings& findings) {
-  static const Sightings none;
-  const auto found = findings.by_signature.find(example.violation.signature());
-  return found == findings.by_signature.end() ? none : found->second;
-}
-
-std::vector<std::uint64_t> failing_cases(const Counterexample& example, const Findings& findings) {
-  const std::set<std::uint64_t>& numbers = sightings_like(example, findings).case_numbers;
+std::vector<std::uint64_t> failing_cases(const std::set<std::string>& signatures, const Findings& findings) {
+  std::set<std::uint64_t> numbers;
+  for (const auto& [signature, sightings] : findings.by_signature) {
+    if (signatures.contains(signature)) {
+      numbers.insert(sightings.case_numbers.begin(), sightings.case_numbers.end());
+    }
+  }
   return {numbers.begin(), numbers.end()};
 }
 
@@ -68,23 +67,32 @@ Rerun Retrials::rerun(const Trace& trace, const std::string& signature) const {
   return {.doubt = doubt};
 }
 
-Retried Retrials::retry_without(const OperationNames& omitted, const Counterexample& example) const {
+Retried Retrials::retry_without(const OperationNames& omitted, const Counterexample& example,
+                                const TargetResult& result) const {
+  const std::set<std::string> signatures = result.signatures_behind(example);
+  const std::string own = example.violation.signature();
   std::uint64_t unjudged = 0;
   // A busy machine may cut a case short once.
   for (int tries = 0; tries < 2; ++tries) {
-    const Findings again = run_again(retry, target, failing_cases(example, findings), omitted);
-    const Sightings& sightings = sightings_like(example, again);
-    for (const Sighting& sighting : sightings.earliest) {
-      Counterexample other = examine(sighting);
-      if (const std::string cause = other.violation.signature(); cause != example.violation.signature()) {
-        if (findings.by_signature.contains(cause)) {
-          continue;
-        }
-        // Nothing else reports that cause, so the failure must stand as it was seen.
-        other = unreduced(sighting);
+    const Findings again = run_again(retry, target, failing_cases(signatures, findings), omitted);
+    for (const auto& [signature, sightings] : again.by_signature) {
+      if (!signatures.contains(signature)) {
+        continue;
       }
-      other.occurrences = sightings.count;
-      return {std::move(other)};
+      for (const Sighting& sighting : sightings.earliest) {
+        Counterexample other = examine(sighting);
+        if (const std::string cause = other.violation.signature(); cause != own) {
+          if (result.reports(cause) || (signature != own && result.reports(signature))) {
+            continue;
+          }
+          // Nothing else reports that cause, so the failure must stand as it was seen.
+          if (cause != signature) {
+            other = unreduced(sighting);
+          }
+        }
+        other.occurrences = sightings.count;
+        return {std::move(other)};
+      }
     }
     unjudged = unjudged_in(again, findings);
     if (unjudged == 0) {
@@ -94,13 +102,18 @@ Retried Retrials::retry_without(const OperationNames& omitted, const Counterexam
   return {.unjudged = unjudged};
 }
 
-std::string Retrials::operation_needed(const OperationNames& omitted, const Counterexample& example) const {
+std::string Retrials::operation_needed(const OperationNames& omitted, const Counterexample& example,
+                                       const TargetResult& result) const {
   const Violation& violation = example.violation;
   if (violation.step >= example.trace.operations.size()) {
     return "";
   }
-  std::vector<std::uint64_t> sample = failing_cases(example, findings);
-  // Each trial of a hang would cost a deadline, and a cause that only shrinking has shown has no cases of its own.
+  std::set<std::string> signatures = result.signatures_behind(example);
+  // One that is reported too has cases of another fault.
+  std::erase_if(signatures,
+                [&](const std::string& each) { return each != violation.signature() && result.reports(each); });
+  std::vector<std::uint64_t> sample = failing_cases(signatures, findings);
+  // Each trial of a hang would cost a deadline, and a cause that only shrinking has shown may have no cases of its own.
   if (violation.verdict == Verdict::timeout || sample.empty()) {
     return std::string(example.trace.operations[violation.step].info().name);
   }
@@ -108,7 +121,7 @@ std::string Retrials::operation_needed(const OperationNames& omitted, const Coun
   const std::unique_ptr<Target> impatient = target.impatient(std::chrono::seconds(1));
   if (!omitted.empty()) {
     std::vector<std::uint64_t> left;
-    for (const std::uint64_t position : failing_cases(example, run_again(retry, *impatient, sample, omitted))) {
+    for (const std::uint64_t position : failing_cases(signatures, run_again(retry, *impatient, sample, omitted))) {
       if (position < sample.size()) {
         left.push_back(sample[position]);
       }
@@ -126,7 +139,7 @@ std::string Retrials::operation_needed(const OperationNames& omitted, const Coun
     }
     const Findings trial = run_again(retry, *impatient, sample, more);
     const std::uint64_t checks = trial.tally.checks_of(violation.requirement);
-    const bool is_needed = sightings_like(example, trial).count <= sample.size() / 4;
+    const bool is_needed = failing_cases(signatures, trial).size() <= sample.size() / 4;
     if (is_needed && (best.empty() || checks > most_checks)) {
       best = candidate;
       most_checks = checks;

@@ -8,7 +8,7 @@
 #include <string>
 
 #include "ci/cli/omission.hpp"
-#include "properties/runner/reduction.hpp"
+#include "ci/cli/results/results.hpp"
 
 namespace jmemcheck::cli {
 
@@ -26,6 +26,7 @@ struct Rerun {
 
 // What the cases of a failure showed without some operations. With neither member, they need one of those.
 struct Retried {
+  // With the signature of that failure, or with one that has been taken for its consequence so far.
   std::optional<Counterexample> failure;
   // How many the target did not bring to their end.
   std::uint64_t unjudged = 0;
@@ -35,11 +36,12 @@ struct Retried {
 struct Retrials {
   Rerun rerun(const Trace& trace, const std::string& signature) const;
 
-  Retried retry_without(const OperationNames& omitted, const Counterexample& example) const;
+  Retried retry_without(const OperationNames& omitted, const Counterexample& example, const TargetResult& result) const;
 
   // An operation that most of the cases need which fail without `omitted`: of several, the one whose absence leaves the
   // requirement best checked. Empty if there is none.
-  std::string operation_needed(const OperationNames& omitted, const Counterexample& example) const;
+  std::string operation_needed(const OperationNames& omitted, const Counterexample& example,
+                               const TargetResult& result) const;
 
   const Target& target;
   const Findings& findings;

@@ -37,7 +37,7 @@ std::size_t cover(FailureList& list, const Matching& matching, Counterexample ex
                         .target_pattern = matching.occasion.has_other_targets ? pattern_for(matching.target.name) : "",
                         .mode = matching.occasion.mode == "stress" ? "stress" : ""};
     if (added < most_narrow_entries && !entry.known.intermittent) {
-      entry.operation = matching.retrials.operation_needed(listed, example);
+      entry.operation = matching.retrials.operation_needed(listed, example, matching.target);
       if (example.trace.operations.size() <= most_steps &&
           matching.retrials.rerun(example.trace, entry.signature()).sighting) {
         entry.trace = example.trace;
@@ -54,11 +54,8 @@ void update_known_failures(FailureList& list, TargetResult& target, const Occasi
   const Matching matching{list, target, occasion, retrials};
   const std::size_t removed = remove_stale(list, matching);
   std::size_t added = 0;
-  for (const RequirementResult& result : target.requirements) {
-    for (const Counterexample& example : result.counterexamples) {
-      added += target.counts(result) ? cover(list, matching, example) : 0;
-    }
-  }
+  matching.for_each_new_failure(
+      [&](Counterexample example, bool counts) { added += counts ? cover(list, matching, std::move(example)) : 0; });
   throw_if_interrupted();
   if (added + removed > 0 || !std::filesystem::exists(list.file())) {
     list.save();

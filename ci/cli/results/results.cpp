@@ -4,6 +4,25 @@
 
 namespace jmemcheck::cli {
 
+bool TargetResult::reports(const std::string& signature) const {
+  const auto has_it = [&](const Counterexample& example) { return example.violation.signature() == signature; };
+  return std::ranges::any_of(requirements, [&](const RequirementResult& result) {
+    return std::ranges::any_of(result.counterexamples, has_it);
+  });
+}
+
+std::set<std::string> TargetResult::signatures_behind(const Counterexample& example) const {
+  const std::string own = example.violation.signature();
+  std::set<std::string> signatures;
+  for (const RequirementResult& result : requirements) {
+    if (const auto seen = result.seen_as.find(own); seen != result.seen_as.end()) {
+      signatures = seen->second;
+    }
+  }
+  signatures.insert(own);
+  return signatures;
+}
+
 bool TargetResult::counts(const RequirementResult& result) const {
   return jmemcheck::counts(catalogue_entry(result.requirement).level, profile);
 }
@@ -24,6 +43,11 @@ bool TargetResult::has_new_failure() const {
   return std::ranges::any_of(requirements, [&](const RequirementResult& result) {
     return counts(result) && std::ranges::any_of(result.counterexamples, is_new);
   });
+}
+
+void TargetResult::report(Counterexample example) {
+  const auto result = std::ranges::find(requirements, example.violation.requirement, &RequirementResult::requirement);
+  result->add(std::move(example));
 }
 
 void TargetResult::add_error(const std::string& message) {

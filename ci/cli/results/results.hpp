@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,10 @@ struct KnownFailure {
 
 struct TargetResult {
   bool is_known(const Counterexample& example) const { return known.contains(example.violation.signature()); }
+  // Whether a counterexample has the signature.
+  bool reports(const std::string& signature) const;
+  // Its own, and those under which cases were seen that came down to it.
+  std::set<std::string> signatures_behind(const Counterexample& example) const;
   bool counts(const RequirementResult& result) const;
   // Whether a requirement that counts under the profile was checked.
   bool has_checks() const;
@@ -30,6 +35,8 @@ struct TargetResult {
   // The same, in a way that is not on the known-failure list.
   bool has_new_failure() const;
 
+  // Requires that its requirement is selected.
+  void report(Counterexample example);
   void add_error(const std::string& message);
 
   std::string name;
