@@ -192,10 +192,11 @@ void Checking::check(std::size_t index, const Explore& explore, const Retry& ret
 }
 
 void Checking::apply_known_failures(FailureList& list, TargetResult& result, const Retrials& retrials) const {
-  const Occasion occasion{.mode = results_.mode,
-                          .is_finished = results_.mode != "replay" && !interrupted() && result.error.empty(),
-                          .is_shard = results_.shard.has_value(),
-                          .has_other_targets = targets_.size() > 1};
+  const Occasion occasion{
+      .mode = results_.mode,
+      .is_finished = results_.mode != "replay" && !interrupted() && result.error.empty() && !result.ran_out_of_time,
+      .is_shard = results_.shard.has_value(),
+      .has_other_targets = targets_.size() > 1};
   if (update_known_failures_) {
     // Entries that were not saved must mark nothing.
     FailureList edited = list;

@@ -102,6 +102,7 @@ ExitStatus search_targets(const std::string& mode, const RunOptions& options, De
                             with_commas(progress.failing_cases), result.name));
     });
     if (!options.seconds && plan.time && findings.cases < planned && findings.error.empty() && !interrupted()) {
+      result.ran_out_of_time = true;
       result.remarks.push_back(fmt::format("Stopped after {} s; --cases {} runs all the cases, however long they take.",
                                            plan.time->count(), plan.cases));
     }

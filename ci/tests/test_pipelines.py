@@ -127,6 +127,21 @@ def test_an_entry_that_passes_exits_1_if_it_was_due(tmp_path, extra, status):
     assert ("stale_known" in requirement) == (status == 1)
 
 
+@pytest.mark.parametrize("arguments", [[], ["--update-known-failures"]])
+def test_an_entry_is_stale_only_if_its_trace_passes_too(tmp_path, arguments):
+    trace = "jmemcheck-trace 1\nnew_array s0 int[] 0\nidentity_hash s0\n{}identity_hash s0\n"
+    text = ENTRY + f"trace = '''\n{trace}'''\n".format("collect_young\n")
+    (tmp_path / "k.toml").write_text(text)
+    # This shard's only case is stored, and checks the requirement without moving the object.
+    for name in ("0.trace", "1.trace"):
+        (tmp_path / name).write_text(trace.format(""))
+    options = ["--only", "OBJ-12", "--cases", 1, "--shard", "2/2", "--corpus", tmp_path, *arguments]
+    faulty = by_id(run(tmp_path / "faulty", *FAULTY, *options, "--known-failures", tmp_path / "k.toml")[1])["OBJ-12"]
+    assert (faulty["verdict"], "known" in faulty, "stale_known" in faulty) == ("fail", True, False)
+    assert run_with_list(tmp_path, text, *arguments)[0].returncode == (0 if arguments else 1)
+    assert (tmp_path / "known.toml").read_text() == ("" if arguments else text)
+
+
 def test_updating_adds_and_removes_entries_and_keeps_the_rest(tmp_path):
     other = "# ours\n" + ENTRY.replace("OBJ-12", "ARR-01")
     assert run_with_list(tmp_path, other, *FAULTY, "--update-known-failures")[0].returncode == 0

@@ -66,10 +66,26 @@ OperationNames Matching::mark(Counterexample& example, std::vector<std::string>&
 std::vector<const ListedFailure*> Matching::find_stale() const {
   std::vector<const ListedFailure*> stale;
   for (const ListedFailure& entry : list.entries()) {
-    if (should_have_shown(entry, target, occasion)) {
+    if (!should_have_shown(entry, target, occasion)) {
+      continue;
+    }
+    Rerun rerun = entry.trace ? retrials.rerun(*entry.trace, entry.signature()) : Rerun{};
+    if (rerun.sighting) {
+      Counterexample example = unreduced(std::move(*rerun.sighting));
+      example.occurrences = 1;
+      target.report(std::move(example));
+      target.known.emplace(entry.signature(), entry.known);
+      target.remarks.push_back(
+          fmt::format("No case showed {}, but the trace at {} still does.", entry.signature(), list.place_of(entry)));
+    } else if (!rerun.doubt.empty()) {
+      target.remarks.push_back(fmt::format("No case showed {}, and the trace at {} was not judged ({}).",
+                                           entry.signature(), list.place_of(entry), rerun.doubt));
+    } else {
       stale.push_back(&entry);
     }
   }
+  // A later entry may have shown that the requirement does not pass after all.
+  std::erase_if(stale, [&](const ListedFailure* entry) { return !should_have_shown(*entry, target, occasion); });
   return stale;
 }
 
@@ -90,11 +106,15 @@ void Matching::for_each_new_failure(const std::function<void(Counterexample, boo
   }
 }
 
-void Matching::mark_all() const {
+void Matching::mark_failures() const {
   for_each_new_failure([&](Counterexample example, bool /*counts*/) {
     mark(example, target.remarks);
     target.report(std::move(example));
   });
+}
+
+void Matching::mark_all() const {
+  mark_failures();
   for (const ListedFailure* entry : find_stale()) {
     target.stale.emplace(entry->requirement, entry->known.reason);
   }

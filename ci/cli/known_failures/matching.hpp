@@ -18,6 +18,7 @@ struct Occasion {
 struct Matching {
   // Marks the failures that are listed, and the listed requirements that passed.
   void mark_all() const;
+  void mark_failures() const;
 
   // Marks it as known, or adds to `remarks` why the entries with its signature do not cover it. Gives the operations
   // that those name. It gives way to a counterexample with the same signature that needs none of them, if there is one.
@@ -26,6 +27,7 @@ struct Matching {
   // Gives each failure that is not known to `visit` once, also those that retrials add meanwhile.
   void for_each_new_failure(const std::function<void(Counterexample, bool counts)>& visit) const;
 
+  // An entry whose trace still fails is not stale: the trace becomes the known failure of its requirement.
   std::vector<const ListedFailure*> find_stale() const;
 
   const FailureList& list;

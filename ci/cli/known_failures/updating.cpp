@@ -9,12 +9,16 @@ namespace jmemcheck::cli {
 namespace {
 
 std::size_t remove_stale(FailureList& list, const Matching& matching) {
-  std::vector<const ListedFailure*> gone = matching.find_stale();
-  // The failure may lie in another shard, and an entry for every target may still be needed by another.
-  std::erase_if(gone, [&](const ListedFailure* entry) {
-    return matching.occasion.is_shard ||
-           (matching.occasion.has_other_targets && entry->target_pattern != pattern_for(matching.target.name));
-  });
+  std::vector<const ListedFailure*> gone;
+  for (const ListedFailure* entry : matching.find_stale()) {
+    // The failure may lie in another shard, and an entry for every target may still be needed by another.
+    if (matching.occasion.is_shard ||
+        (matching.occasion.has_other_targets && entry->target_pattern != pattern_for(matching.target.name))) {
+      matching.target.stale.emplace(entry->requirement, entry->known.reason);
+    } else {
+      gone.push_back(entry);
+    }
+  }
   list.remove(gone);
   return gone.size();
 }
@@ -56,13 +60,13 @@ void update_known_failures(FailureList& list, TargetResult& target, const Occasi
   std::size_t added = 0;
   matching.for_each_new_failure(
       [&](Counterexample example, bool counts) { added += counts ? cover(list, matching, std::move(example)) : 0; });
+  matching.mark_failures();
   throw_if_interrupted();
   if (added + removed > 0 || !std::filesystem::exists(list.file())) {
     list.save();
   }
   target.remarks.push_back(
       fmt::format("Known failures in {}: {} added, {} removed.", list.file().string(), added, removed));
-  matching.mark_all();
 }
 
 }  // namespace jmemcheck::cli

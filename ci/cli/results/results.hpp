@@ -48,6 +48,8 @@ struct TargetResult {
   std::uint64_t operations = 0;
   // Generating, executing and judging; shrinking is not in it.
   double seconds = 0;
+  // The default time limit left some of its cases out.
+  bool ran_out_of_time = false;
   // Why it could not be run to the end.
   std::string error;
   // What the reader should know beside the verdicts.
