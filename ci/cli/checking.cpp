@@ -192,11 +192,12 @@ void Checking::check(std::size_t index, const Explore& explore, const Retry& ret
 }
 
 void Checking::apply_known_failures(FailureList& list, TargetResult& result, const Retrials& retrials) const {
-  const Occasion occasion{
+  Occasion occasion{
       .mode = results_.mode,
       .is_finished = results_.mode != "replay" && !interrupted() && result.error.empty() && !result.ran_out_of_time,
-      .is_shard = results_.shard.has_value(),
-      .has_other_targets = targets_.size() > 1};
+      .is_part = results_.is_part()};
+  std::ranges::transform(results_.targets, std::back_inserter(occasion.other_targets), &TargetResult::name);
+  std::erase(occasion.other_targets, result.name);
   if (update_known_failures_) {
     // Entries that were not saved must mark nothing.
     FailureList edited = list;

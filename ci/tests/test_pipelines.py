@@ -142,6 +142,20 @@ def test_an_entry_is_stale_only_if_its_trace_passes_too(tmp_path, arguments):
     assert (tmp_path / "known.toml").read_text() == ("" if arguments else text)
 
 
+@pytest.mark.parametrize(
+    ("extra", "arguments", "stays"),
+    [("", ["--shard", "1/1"], False), ('target = "nat*"\n', FAULTY, False), ("", FAULTY, True)],
+)
+def test_updating_deletes_a_stale_entry_or_says_what_to_do(tmp_path, extra, arguments, stays):
+    others = ENTRY + 'target = "faulty*"\n'
+    process, _ = run_with_list(
+        tmp_path, others + ENTRY + extra, "--target", "native", *arguments, "--update-known-failures"
+    )
+    assert process.returncode == (1 if stays else 0)
+    assert ("give it a 'target'" in process.stdout) == stays
+    assert (tmp_path / "known.toml").read_text() == others + (ENTRY if stays else "")
+
+
 def test_updating_adds_and_removes_entries_and_keeps_the_rest(tmp_path):
     other = "# ours\n" + ENTRY.replace("OBJ-12", "ARR-01")
     assert run_with_list(tmp_path, other, *FAULTY, "--update-known-failures")[0].returncode == 0

@@ -11,8 +11,9 @@ struct Occasion {
   std::string mode;
   // The target went through all the cases that it was given, and those were not a replay.
   bool is_finished = false;
-  bool is_shard = false;
-  bool has_other_targets = false;
+  bool is_part = false;
+  // The names of the run's other targets.
+  std::vector<std::string> other_targets;
 };
 
 struct Matching {

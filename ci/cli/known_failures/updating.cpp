@@ -8,15 +8,28 @@
 namespace jmemcheck::cli {
 namespace {
 
+// Empty if nothing speaks against deleting the stale entry.
+std::string why_it_stays(const ListedFailure& entry, const Occasion& occasion) {
+  if (occasion.is_part) {
+    return "its failure may lie in another shard; update the list in a run without --shard";
+  }
+  const auto other =
+      std::ranges::find_if(occasion.other_targets, [&](const std::string& name) { return entry.concerns(name); });
+  return other == occasion.other_targets.end()
+             ? ""
+             : fmt::format("it applies to {} too; delete it, or give it a 'target' that names those that need it",
+                           *other);
+}
+
 std::size_t remove_stale(FailureList& list, const Matching& matching) {
   std::vector<const ListedFailure*> gone;
   for (const ListedFailure* entry : matching.find_stale()) {
-    // The failure may lie in another shard, and an entry for every target may still be needed by another.
-    if (matching.occasion.is_shard ||
-        (matching.occasion.has_other_targets && entry->target_pattern != pattern_for(matching.target.name))) {
-      matching.target.stale.emplace(entry->requirement, entry->known.reason);
-    } else {
+    if (const std::string why = why_it_stays(*entry, matching.occasion); why.empty()) {
       gone.push_back(entry);
+    } else {
+      matching.target.stale.emplace(entry->requirement, entry->known.reason);
+      matching.target.remarks.push_back(
+          fmt::format("The stale entry for {} stays in {}: {}.", entry->signature(), list.file().string(), why));
     }
   }
   list.remove(gone);
@@ -35,11 +48,12 @@ std::size_t cover(FailureList& list, const Matching& matching, Counterexample ex
       return added;
     }
     const Violation& violation = example.violation;
-    ListedFailure entry{.requirement = violation.requirement,
-                        .symptom = violation.symptom,
-                        .known = {"Not yet explained: " + violation.summary, example.failed_reruns < example.reruns},
-                        .target_pattern = matching.occasion.has_other_targets ? pattern_for(matching.target.name) : "",
-                        .mode = matching.occasion.mode == "stress" ? "stress" : ""};
+    ListedFailure entry{
+        .requirement = violation.requirement,
+        .symptom = violation.symptom,
+        .known = {"Not yet explained: " + violation.summary, example.failed_reruns < example.reruns},
+        .target_pattern = matching.occasion.other_targets.empty() ? "" : pattern_for(matching.target.name),
+        .mode = matching.occasion.mode == "stress" ? "stress" : ""};
     if (added < most_narrow_entries && !entry.known.intermittent) {
       entry.operation = matching.retrials.operation_needed(listed, example, matching.target);
       if (example.trace.operations.size() <= most_steps &&

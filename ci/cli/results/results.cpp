@@ -62,9 +62,8 @@ ExitStatus Results::exit_status() const {
     return ExitStatus::impossible;
   }
   // The failure that an entry expects may lie in another shard, so only their merge can call it stale.
-  const bool is_part = shard && shard->count > 1;
   const auto is_red = [&](const TargetResult& target) {
-    return target.has_new_failure() || (!is_part && !target.stale.empty());
+    return target.has_new_failure() || (!is_part() && !target.stale.empty());
   };
   return std::ranges::any_of(targets, is_red) ? ExitStatus::failure : ExitStatus::success;
 }

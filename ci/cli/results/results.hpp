@@ -66,6 +66,8 @@ struct TargetResult {
 
 struct Results {
   ExitStatus exit_status() const;
+  // Other shards have the rest of the cases.
+  bool is_part() const { return shard && shard->count > 1; }
 
   std::string mode;
   std::vector<std::string> command;
