@@ -134,6 +134,9 @@ struct TargetTraits {
   // Whether half of the cases should have only a few moves each. In a target with many faults, no case that has most
   // of the moves gets far.
   bool isolates_moves = false;
+
+  // Whether the target can afford many rounds and reruns: it need not start a VM to change its settings.
+  bool is_quick() const { return cases_per_configuration == 1; }
 };
 
 }  // namespace jmemcheck

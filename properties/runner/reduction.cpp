@@ -141,7 +141,7 @@ class Reduction {
   }
 
   bool hangs() const { return best_.violation.verdict == Verdict::timeout; }
-  bool is_quick() const { return target_.description().traits.cases_per_configuration == 1; }
+  bool is_quick() const { return target_.description().traits.is_quick(); }
   Clock::duration spent() const { return Clock::now() - start_; }
 
   // What is left of the budget, beside the time that the reruns will take. Polishing is measured in processor time, so

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "model/contract/text/with_commas.hpp"
+#include "stress/heap_dump/amount_text.hpp"
 
 namespace jmemcheck::heap_dump {
 namespace {
@@ -127,18 +128,6 @@ std::vector<Diagnosis> diagnose(const Analysis& analysis) {
 const char* name_of(Diagnosis::Kind kind) {
   constexpr const char* names[] = {"one_holder", "spread_out", "many_classes", "direct_buffers"};
   return names[static_cast<std::size_t>(kind)];
-}
-
-std::string format_bytes(std::uint64_t bytes) {
-  if (bytes < 1024) return fmt::format("{} B", bytes);
-  double scaled = static_cast<double>(bytes) / 1024;
-  const char* prefix = "KMGTPE";
-  for (; scaled >= 1024; ++prefix) scaled /= 1024;
-  return fmt::format("{:.1f} {}iB", scaled, *prefix);
-}
-
-std::string format_share(std::uint64_t part, std::uint64_t whole) {
-  return fmt::format("{:.1f}%", whole == 0 ? 0.0 : 100.0 * static_cast<double>(part) / static_cast<double>(whole));
 }
 
 }  // namespace jmemcheck::heap_dump

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
 #include "stress/heap_dump/analysis.hpp"
@@ -14,8 +13,5 @@ inline constexpr std::uint64_t many_loaders = 100;
 std::vector<Diagnosis> diagnose(const Analysis& analysis);
 
 const char* name_of(Diagnosis::Kind kind);
-
-std::string format_bytes(std::uint64_t bytes);                      // "12.5 MiB"
-std::string format_share(std::uint64_t part, std::uint64_t whole);  // "97.3%"
 
 }  // namespace jmemcheck::heap_dump

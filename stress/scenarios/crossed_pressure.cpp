@@ -11,7 +11,7 @@ namespace {
 
 // In a full heap every allocation costs a full collection.
 TargetTraits with_short_cases(TargetTraits traits) {
-  traits.longest_case_steps = traits.cases_per_configuration == 1 ? 256 : 24;
+  traits.longest_case_steps = traits.is_quick() ? 256 : 24;
   traits.cases_per_configuration = 1;
   return traits;
 }
@@ -70,7 +70,7 @@ Trace CrossedPressure::generate(std::uint64_t seed, std::uint64_t case_number) c
   const std::string header = format_trace(declared);
   // The operations run first under pressure, so that they fail half way, and then again, when they must work.
   // Now and then all that happens many times in one process, so that what it leaves behind adds up.
-  const std::int64_t rounds = dice.one_in(16) ? dice.between(2, traits_.cases_per_configuration == 1 ? 16 : 4) : 1;
+  const std::int64_t rounds = dice.one_in(16) ? dice.between(2, traits_.is_quick() ? 16 : 4) : 1;
   const std::string round = pressure.before + operations + pressure.after + operations;
   const std::string statements =
       header.substr(header.find('\n')) + (rounds == 1 ? round : fmt::format("repeat {} {{\n{}}}\n", rounds, round));

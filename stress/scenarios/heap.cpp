@@ -70,7 +70,7 @@ void churn_beside_live_data(Programme& programme) {
 // A leak on the way to failure shows as capacity that shrinks.
 void exhaust_again_and_again(Programme& programme) {
   const std::int64_t heap = programme.small_heap_bytes();
-  const std::size_t rounds = programme.is_nimble() ? 200 : 16;
+  const std::size_t rounds = programme.traits.is_quick() ? 200 : 16;
   const std::int64_t small = heap / 1024;
   for (const std::int64_t chunk : {small, heap / 24}) {
     const std::string round = fill_heap(programme.traits, heap, chunk) + "release_ballast\n";
@@ -95,7 +95,7 @@ void repeat_refusals(Programme& programme) {
     programme.add(fmt::format("{}class Plain fields long Object\n{}new s0 Plain\n{}repeat {} {{\n{}\n}}\n{}",
                               Programme::heap_of(heap), declarations, measure, times, refused, measure));
   };
-  const std::int64_t costly_times = programme.is_nimble() ? 500 : 12;
+  const std::int64_t costly_times = programme.traits.is_quick() ? 500 : 12;
   add(50'000, "new_array s1 long[] -1\nnew_multi_array s1 int[][][] 40 3 -1");
   add(100'000, "clone s1 s0");
   add(20'000, "use get(K0)\nconstruct s1 s0 K1\nuse new_abstract(K2)",
@@ -105,6 +105,18 @@ void repeat_refusals(Programme& programme) {
   add(costly_times, fmt::format("new_multi_array s1 byte[][] 64 {}\ndrop s1", heap / 16));
 }
 
+// Each kind of removable allocation is warmed up, and then becomes real in a heap with no room at all.
+void exhaust_under_hot_handlers(Programme& programme) {
+  const std::int64_t heap = programme.traits.least_heap_bytes;
+  const std::string fill = fill_heap_to_the_brim(programme.traits, heap);
+  const std::int64_t rounds = 8 * programme.traits.hot_rounds;
+  for (const std::string start : {"escape s0 Small 0 0 {} 1", "escape s0 Small 0 1 {} 2", "escape s0 long[] 4 0 {} 3",
+                                  "discard_array int[] 100000 {}"}) {
+    programme.add(fmt::format("{}class Small fields long Object int\n{} {{\n{}}}\nrelease_ballast\n",
+                              Programme::heap_of(heap), fmt::format(fmt::runtime(start), rounds), fill));
+  }
+}
+
 }  // namespace
 
 std::vector<Scenario> heap_scenarios() {
@@ -112,6 +124,7 @@ std::vector<Scenario> heap_scenarios() {
       {sweep_limit, {"HEAP-06", "HEAP-14"}},
       {exhaust_again_and_again, {"HEAP-06", "HEAP-07"}},
       {repeat_refusals, {"HEAP-07", "ARR-01", "OBJ-10"}},
+      {exhaust_under_hot_handlers, {"HEAP-13", "HEAP-15"}},
       {churn_beside_live_data, {"HEAP-07"}},
       {fill_with_the_smallest_objects, {"HEAP-06", "HEAP-07"}},
       {sweep_object_size, {"HEAP-06", "HEAP-07", "HEAP-14"}},

@@ -41,8 +41,8 @@ void exhaust_metadata_again_and_again(Programme& programme) {
   const std::int64_t limit = least_metadata_limit(programme.traits);
   for (const std::int64_t per_loader : {1, 1000}) {
     const std::string round = fill_metadata(programme.traits, limit, per_loader) + "release_metadata\n";
-    programme.add(
-        fmt::format("{}repeat {} {{\n{}}}\n", metadata_of(programme, limit), programme.is_nimble() ? 40 : 6, round));
+    programme.add(fmt::format("{}repeat {} {{\n{}}}\n", metadata_of(programme, limit),
+                              programme.traits.is_quick() ? 40 : 6, round));
     programme.add_in_company(metadata_of(programme, limit), round);
   }
 }
@@ -100,7 +100,7 @@ void sweep_direct_limit(Programme& programme) {
                      capacity};
     };
     programme.add(fmt::format("{}repeat {} {{\nfill_direct {} {} 1\nfill_direct 1 2 2\nrelease_direct\n}}\n",
-                              direct_memory_of(programme, limit), programme.is_nimble() ? 256 * mib / limit : 2,
+                              direct_memory_of(programme, limit), programme.traits.is_quick() ? 256 * mib / limit : 2,
                               capacity, limit / capacity * 5 / 4),
                   {reading("Direct memory capacity", 0), reading("Direct memory capacity after release", 3)});
   }
@@ -114,7 +114,7 @@ void turn_direct_memory_over(Programme& programme) {
     const std::string churn = fmt::format("churn_direct {} {}\n", capacity, 4 * limit / capacity);
     programme.add(fmt::format(
         "{}{}repeat {} {{\nallocate_direct s0 {}\nallocate_direct s0 -1\n}}\nfill_direct 65536 160 3\nrelease_direct\n",
-        direct_memory_of(programme, limit), churn, programme.is_nimble() ? 200 : 2, limit + 1));
+        direct_memory_of(programme, limit), churn, programme.traits.is_quick() ? 200 : 2, limit + 1));
     programme.add_in_company(direct_memory_of(programme, limit), churn + "fill_direct 65536 128 3\nrelease_direct\n");
   }
 }

@@ -8,6 +8,7 @@ namespace jmemcheck::stress {
 std::vector<Scenario> stack_scenarios();
 std::vector<Scenario> off_heap_scenarios();
 std::vector<Scenario> reference_scenarios();
+std::vector<Scenario> interning_scenarios();
 std::vector<Scenario> heap_scenarios();
 std::vector<Scenario> array_scenarios();
 std::vector<Scenario> collector_scenarios();
@@ -50,8 +51,9 @@ std::vector<Boundary> StressCase::read(const Execution& execution) const {
 
 Programme::Programme(const TargetTraits& target, std::span<const Requirement> selection, std::uint64_t seed)
     : traits(target), dice(seed) {
-  for (const auto& area : {stack_scenarios(), off_heap_scenarios(), reference_scenarios(), array_scenarios(),
-                           collector_scenarios(), initialisation_scenarios(), tour_scenarios(), heap_scenarios()}) {
+  for (const auto& area :
+       {stack_scenarios(), off_heap_scenarios(), reference_scenarios(), interning_scenarios(), array_scenarios(),
+        collector_scenarios(), initialisation_scenarios(), tour_scenarios(), heap_scenarios()}) {
     for (const Scenario& scenario : area) {
       const bool serves = std::ranges::find_first_of(scenario.serves, selection) != scenario.serves.end();
       if (serves && traits.capabilities.has(scenario.needs)) {

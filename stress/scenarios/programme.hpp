@@ -59,9 +59,6 @@ class Programme {
   // stop at the first OutOfMemoryError.
   void add_in_company(const std::string& declarations, const std::string& steps);
 
-  // Whether the target is quick enough for many rounds: it need not start a new process to change its settings.
-  bool is_nimble() const { return traits.cases_per_configuration == 1; }
-
   // One size for all targets that take it, so that their lines in a plot compare.
   std::int64_t usual_heap_bytes() const { return std::max(64 * mib, traits.least_heap_bytes); }
 

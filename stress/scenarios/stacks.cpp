@@ -1,4 +1,4 @@
-// Stack depth, thread count, and handlers in compiled code.
+// Stack depth and thread count.
 
 #include "stress/scenarios/programme.hpp"
 
@@ -66,7 +66,7 @@ void overflow_again_and_again(Programme& programme) {
     for (const std::int64_t distance : {0, 1, 50}) {
       round += overflow(bytes, {programme.dice.size_up_to(40), programme.dice.size_up_to(4), locking, true, distance});
     }
-    const std::int64_t rounds = programme.is_nimble() ? 200 : 24;
+    const std::int64_t rounds = programme.traits.is_quick() ? 200 : 24;
     programme.add(
         fmt::format("{0}{1}repeat {2} {{\n{3}}}\n{1}", stack_of(programme, bytes), overflow(bytes, {}), rounds, round));
     programme.add_in_company(stack_of(programme, bytes), fmt::format("repeat {} {{\n{}}}\n", rounds / 4, round));
@@ -108,18 +108,6 @@ void outgrow_the_budget_for_stacks(Programme& programme) {
   }
 }
 
-// Each kind of removable allocation is warmed up, and then becomes real in a heap with no room at all.
-void exhaust_under_hot_handlers(Programme& programme) {
-  const std::int64_t heap = programme.traits.least_heap_bytes;
-  const std::string fill = fill_heap_to_the_brim(programme.traits, heap);
-  const std::int64_t rounds = 8 * programme.traits.hot_rounds;
-  for (const std::string start : {"escape s0 Small 0 0 {} 1", "escape s0 Small 0 1 {} 2", "escape s0 long[] 4 0 {} 3",
-                                  "discard_array int[] 100000 {}"}) {
-    programme.add(fmt::format("{}class Small fields long Object int\n{} {{\n{}}}\nrelease_ballast\n",
-                              Programme::heap_of(heap), fmt::format(fmt::runtime(start), rounds), fill));
-  }
-}
-
 // Stacks are large and never touched, so the limit is met long before any of the machine's.
 void sweep_thread_count(Programme& programme) {
   const std::int64_t granule = programme.traits.stack_granule_bytes;
@@ -142,7 +130,6 @@ std::vector<Scenario> stack_scenarios() {
       {overflow_again_and_again, {"STK-04", "STK-05", "STK-12"}, {Capability::stack_limit}},
       {use_monitors_near_the_end, {"STK-05"}, {Capability::stack_limit}},
       {outgrow_the_budget_for_stacks, {"STK-06", "NAT-02"}, {Capability::stack_limit}},
-      {exhaust_under_hot_handlers, {"HEAP-13", "HEAP-15"}},
       {sweep_thread_count, {"STK-06", "STK-11", "NAT-02"}, {Capability::thread_limit}},
   };
 }

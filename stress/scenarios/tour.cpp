@@ -122,7 +122,7 @@ void tour_again_and_again(Programme& programme) {
   const Limits limits(programme);
   programme.add(fmt::format("{0}{1}{2}{3}repeat {4} {{\n{2}}}\n{3}", limits.settings,
                             tour_declarations(programme.traits), tour(programme.traits), limits.measure,
-                            programme.is_nimble() ? 100 : 20));
+                            programme.traits.is_quick() ? 100 : 20));
 }
 
 void dump_after_a_tour(Programme& programme) {

@@ -5,7 +5,7 @@
 
 #include "ci/cli/dump/analysis_output.hpp"
 #include "model/contract/text/with_commas.hpp"
-#include "stress/heap_dump/diagnosis.hpp"
+#include "stress/heap_dump/amount_text.hpp"
 
 namespace jmemcheck::cli {
 namespace {
