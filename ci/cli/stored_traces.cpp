@@ -35,11 +35,11 @@ Findings run_stored_traces(std::span<const StoredTrace> traces, const Target& ta
       continue;
     }
     // The model must know the heap limit that is really in force.
-    if (trace.settings.max_heap_bytes() < traits.least_heap_bytes) {
-      trace.settings.set(Setting::max_heap, traits.least_heap_bytes);
+    if (const std::int64_t asked = trace.settings.max_heap_bytes(), heap = traits.heap_near(asked); heap != asked) {
+      trace.settings.set(Setting::max_heap, heap);
       trace.settings.reset(Setting::initial_heap);
-      result.remarks.push_back(fmt::format("{} ran with max_heap {}, the least in which this target works.",
-                                           file.string(), format_size(traits.least_heap_bytes)));
+      result.remarks.push_back(fmt::format("{} ran with max_heap {}, the {} in which this target works.", file.string(),
+                                           format_size(heap), heap > asked ? "least" : "greatest"));
     }
     const Trace& fitted = trace;
     try {

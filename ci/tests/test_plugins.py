@@ -53,6 +53,17 @@ def test_a_sound_collector_passes_all_that_it_supports(tmp_path, name, more):
     assert (tmp_path / "out/report.html").is_file()
 
 
+def test_no_command_asks_for_more_than_four_times_the_least_heap(tmp_path):
+    target = build(tmp_path, {START: START + 'if (options.max_heap_bytes > 4 << 20) return "the arena has 4 MiB";'})
+    process, results = run(tmp_path / "out", "--target", target, "--seed", 1, "--cases", 64, command="stress")
+    assert process.returncode == 0, process.stdout + process.stderr
+    assert having(results, "pass") >= LIMIT
+    (tmp_path / "large.trace").write_text("jmemcheck-trace 1\nset max_heap 64m\nfill_heap 1000 100000\n")
+    process = jmemcheck("replay", tmp_path / "large.trace", "--target", target)
+    assert process.returncode == 0, process.stdout + process.stderr
+    assert "max_heap 4m, the greatest" in process.stdout
+
+
 def test_a_struct_that_ends_after_the_required_functions_gives_a_first_result(tmp_path):
     target = build(tmp_path, {".size = sizeof(jmc_plugin)": ".size = offsetof(jmc_plugin, flags)"})
     process, results = check(tmp_path, target)

@@ -1,6 +1,7 @@
 // What a target can do. Generators use only what it has, and a requirement that needs more is `unsupported`.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <initializer_list>
 #include <string_view>
@@ -98,6 +99,9 @@ struct TargetTraits {
   std::int64_t least_heap_bytes = 0;
   std::int64_t greatest_heap_bytes = 0;
 
+  // No case may have a heap limit above this: the target would refuse it, or not honour it.
+  std::int64_t heap_ceiling_bytes = INT64_MAX;
+
   // The most heap that the target needs for itself, beside the objects of a trace.
   std::int64_t own_heap_bytes = 0;
 
@@ -134,6 +138,9 @@ struct TargetTraits {
   // Whether half of the cases should have only a few moves each. In a target with many faults, no case that has most
   // of the moves gets far.
   bool isolates_moves = false;
+
+  // The heap limit nearest to `bytes` that the target takes.
+  std::int64_t heap_near(std::int64_t bytes) const { return std::clamp(bytes, least_heap_bytes, heap_ceiling_bytes); }
 
   // Whether the target can afford many rounds and reruns: it need not start a VM to change its settings.
   bool is_quick() const { return cases_per_configuration == 1; }

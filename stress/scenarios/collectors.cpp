@@ -121,13 +121,18 @@ identity_hash s0
                             start, hash_again, fill_heap(programme.traits, heap, heap / 1024)));
 }
 
+// Fewer where the heap cannot be large enough.
 void collect_a_million_links(Programme& programme) {
-  programme.add(Programme::heap_of(std::max(160 * mib, programme.traits.least_heap_bytes)) + R"(class Node fields Object
-grow_list s0 Node.f0 1000000
+  constexpr std::int64_t room_per_link_bytes = 160;
+  const std::int64_t heap = programme.traits.heap_near(room_per_link_bytes * mib);
+  const std::int64_t links = std::min<std::int64_t>(1'000'000, heap / room_per_link_bytes);
+  programme.add(fmt::format(R"({}class Node fields Object
+grow_list s0 Node.f0 {}
 collect_young
 collect_full
-follow s1 s0 Node.f0 2000000
-)");
+follow s1 s0 Node.f0 {}
+)",
+                            Programme::heap_of(heap), links, 2 * links));
 }
 
 }  // namespace

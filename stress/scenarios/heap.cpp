@@ -45,7 +45,8 @@ void fill_with_the_smallest_objects(Programme& programme) {
 
 void sweep_limit(Programme& programme) {
   constexpr std::int64_t chunk = 8 * kib;
-  for (std::int64_t heap = programme.traits.least_heap_bytes; heap <= 256 * mib; heap *= 2) {
+  for (std::int64_t heap = programme.traits.least_heap_bytes; heap <= programme.traits.heap_near(256 * mib);
+       heap *= 2) {
     programme.add(fmt::format("set max_heap {}\nset initial_heap {}\n{}release_ballast\n", heap,
                               programme.traits.least_heap_bytes, fill_heap(programme.traits, heap, chunk)),
                   {{{heap_area, "Heap capacity", "limit (bytes)", static_cast<double>(heap), "live (bytes)", heap},

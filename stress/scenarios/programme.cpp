@@ -64,7 +64,8 @@ Programme::Programme(const TargetTraits& target, std::span<const Requirement> se
 }
 
 void Programme::add(const std::string& statements, std::vector<Reading> readings) {
-  if (auto trace = trace_for(traits, statements)) {
+  auto trace = trace_for(traits, statements);
+  if (trace && trace->settings.max_heap_bytes() <= traits.heap_ceiling_bytes) {
     cases_.push_back({std::move(*trace), std::move(readings)});
   }
 }

@@ -52,7 +52,7 @@ class Programme {
   const std::vector<StressCase>& cases() const { return cases_; }
 
   // For scenarios. `statements` is a trace without its first line. It is left out if the target lacks what its
-  // operations or settings need.
+  // operations or settings need, or does not take its heap limit.
   void add(const std::string& statements, std::vector<Reading> readings = {});
 
   // Adds a case that takes `steps` once beside each kind of company. Each time the company is new, because its threads
@@ -60,10 +60,10 @@ class Programme {
   void add_in_company(const std::string& declarations, const std::string& steps);
 
   // One size for all targets that take it, so that their lines in a plot compare.
-  std::int64_t usual_heap_bytes() const { return std::max(64 * mib, traits.least_heap_bytes); }
+  std::int64_t usual_heap_bytes() const { return traits.heap_near(64 * mib); }
 
   // One that fills quickly.
-  std::int64_t small_heap_bytes() const { return std::max(4 * mib, traits.least_heap_bytes); }
+  std::int64_t small_heap_bytes() const { return traits.heap_near(4 * mib); }
 
   // Fixes the heap at that size.
   static std::string heap_of(std::int64_t bytes) {

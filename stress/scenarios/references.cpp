@@ -7,7 +7,7 @@ namespace {
 
 // Collectors treat objects of each size differently, so the cache grows in all of them, alone and in company.
 void outgrow_the_heap_softly(Programme& programme) {
-  const std::int64_t heap = std::max(32 * mib, programme.traits.least_heap_bytes);
+  const std::int64_t heap = programme.traits.heap_near(32 * mib);
   for (std::int64_t least = 256; least <= mib; least *= 4) {
     const std::int64_t chunk = programme.dice.between(least, 2 * least);
     const std::string round = fmt::format("grow_soft_cache {} {}\nrelease_soft_cache\n", chunk, 3 * heap / chunk);

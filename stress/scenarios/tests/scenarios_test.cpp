@@ -23,6 +23,31 @@ TEST(Programme, LeavesOutWhatTheTargetCannotDo) {
   }
 }
 
+TEST(Programme, FitsItsScenariosToTheHeapsThatTheTargetTakes) {
+  TargetTraits traits = open_target("native")->description().traits;
+  for (const auto& [least, ceiling] : {std::pair{256 * kib, mib}, {3 * mib, 12 * mib}, {16 * mib, 16 * mib}}) {
+    traits.least_heap_bytes = least;
+    traits.greatest_heap_bytes = traits.heap_ceiling_bytes = ceiling;
+    const auto is_taken = ::testing::AllOf(::testing::Ge(least), ::testing::Le(ceiling));
+    const Programme programme(traits, select_requirements(), 1);
+    std::set<std::string_view> operations;
+    for (const StressCase& each : programme.cases()) {
+      EXPECT_THAT(each.trace.settings.max_heap_bytes(), is_taken);
+      for (const Operation& operation : each.trace.operations) {
+        operations.insert(operation.info().name);
+      }
+    }
+    EXPECT_THAT(operations, ::testing::IsSupersetOf({"fill_heap", "fill_metadata", "fill_direct", "recurse"}));
+    for (const Requirement requirement : {Requirement("REF-03"), Requirement("HEAP-14"), Requirement("CP-06")}) {
+      EXPECT_FALSE(Programme(traits, {&requirement, 1}, 1).cases().empty());
+    }
+    const CrossedPressure crossed(traits, select_requirements());
+    for (std::uint64_t number = 0; number < 10; ++number) {
+      EXPECT_THAT(crossed.generate(1, number).settings.max_heap_bytes(), is_taken);
+    }
+  }
+}
+
 TEST(StressCase, ReadsThePointsThatTheCaseReached) {
   const StressCase stress_case{{}, {{{.x = 1}, 1, 0.5}, {{.x = 2}, 2}}};
   const std::vector<Word> stream{RecordHeader{}.encode(), RecordHeader{Outcome::out_of_memory, true, 1, 1}.encode(), 7,

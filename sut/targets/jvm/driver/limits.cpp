@@ -153,7 +153,7 @@ void measure_heap_limit(const Vm& vm, TargetDescription& description) {
     traits.exhaustion = Exhaustion::thrown;
     const std::int64_t more_bytes = small.count(in_many) * measuring_chunk_bytes / 4 * 5;
     if (measure(vm, with(vm.least, Setting::max_heap, 4 * limit_bytes), {fill_heap_with(more_bytes)}).was_refused(0)) {
-      traits.least_heap_bytes = traits.greatest_heap_bytes = limit_bytes;
+      traits.least_heap_bytes = traits.greatest_heap_bytes = traits.heap_ceiling_bytes = limit_bytes;
       note(fmt::format("The heap does not grow with {}, so all cases get {} MiB.", flag, limit_bytes / mib));
     }
   }

@@ -103,7 +103,7 @@ TargetTraits traits_of(const jmc_plugin& plugin) {
   // The bounds keep a plug-in from declaring so much slack that no exhaustion could be held against it.
   const std::int64_t heap = declared("least_heap_bytes", plugin.least_heap_bytes, mib, 256 * kib, gib);
   traits.least_heap_bytes = heap;
-  traits.greatest_heap_bytes = 4 * heap;
+  traits.greatest_heap_bytes = traits.heap_ceiling_bytes = 4 * heap;
   traits.own_heap_bytes = declared("own_heap_bytes", plugin.own_heap_bytes, 0, 1, heap / 6);
   traits.heap_granule_bytes = declared("granule_bytes", plugin.granule_bytes, 4 * kib, 1, heap / 8);
   traits.stale_pointers = declared("stale_pointers", plugin.stale_pointers, 0, 1, 16);
