@@ -54,7 +54,8 @@ def command_lines_that_name(folder):
 def test_an_interruption_ends_every_vm_and_keeps_the_boundaries_so_far(tmp_path):
     scratch = tmp_path / "scratch"
     scratch.mkdir()
-    command = [os.environ["JMEMCHECK"], "stress", "--target", "jvm", "--jobs", "2", "--out", tmp_path / "out"]
+    options = ["--target", "jvm", "--only", "NAT-01", "--jobs", "2", "--out", tmp_path / "out"]
+    command = [os.environ["JMEMCHECK"], "stress", *options]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, env={**os.environ, "TMPDIR": str(scratch)}) as process:
         # Only the stack's boundary search gets so far, after it has been through the smaller sizes.
         while not any("-Xss4m" in line or "-Xss8m" in line for line in command_lines_that_name(scratch)):

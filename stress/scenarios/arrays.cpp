@@ -9,9 +9,8 @@ namespace {
 
 constexpr std::array element_types{"boolean", "char", "int", "long", "Object"};
 
-std::string cold_and_hot(const Programme& programme, const std::string& steps, const std::string& warm_up) {
-  return fmt::format("{0}{1}repeat {2} {{\n{3}}}\n{1}", Programme::heap_of(programme.small_heap_bytes()), steps,
-                     programme.traits.hot_rounds, warm_up);
+std::string cold_and_hot(const Programme& programme, const std::string& steps, const std::string& valid) {
+  return Programme::heap_of(programme.small_heap_bytes()) + steps + warm_up(programme.traits, valid) + steps;
 }
 
 // Around the limits of the narrow types, around every power of two at which a size in bytes passes 31 or 32 bits, and
@@ -48,7 +47,7 @@ void sweep_array_length(Programme& programme) {
 // Every combination of signs, in a heap that is dirty all over: an empty array has nothing but its header to clear.
 void combine_dimensions(Programme& programme) {
   std::string steps = turn_over(programme.small_heap_bytes() / 2, 1000);
-  std::string warm_up;
+  std::string valid;
   const auto request = [&](const std::string& type_and_lengths) {
     steps += fmt::format("new_multi_array s0 {}\ninspect s0 16\ndrop s0\n", type_and_lengths);
   };
@@ -64,9 +63,9 @@ void combine_dimensions(Programme& programme) {
     request(fmt::format("{}[][] 0 {}", type, int_max));
     request(fmt::format("{}[][] {} 0", type, int_max));
     request(fmt::format("{}[][] 0 {}", type, int_min));
-    warm_up += fmt::format("new_multi_array s0 {0}[][] 2 1\nnew_multi_array s0 {0}[][][] 1 1 1\n", type);
+    valid += fmt::format("new_multi_array s0 {0}[][] 2 1\nnew_multi_array s0 {0}[][][] 1 1 1\n", type);
   }
-  programme.add(cold_and_hot(programme, steps, warm_up));
+  programme.add(cold_and_hot(programme, steps, valid));
 }
 
 // A compiler may remove an array that nothing uses, but not the checks of its length.

@@ -1,5 +1,7 @@
 // The heap at its limit.
 
+#include <bit>
+
 #include "stress/scenarios/programme.hpp"
 
 namespace jmemcheck::stress {
@@ -15,8 +17,14 @@ double nominal_bytes(std::int64_t chunk_bytes) {
 
 // From bare links to objects of several regions. The middle sizes lie just above the thresholds of common collectors.
 void sweep_object_size(Programme& programme) {
-  const std::int64_t heap = programme.usual_heap_bytes();
+  // With fewer, the share would tell more about rounding than about the collector.
+  constexpr std::int64_t least_objects = 48;
   for (const std::int64_t chunk : {4 * mib + 96, mib + 24, 530'000L, 270'000L, 64 * kib, 16 * kib, kib, 104L, 0L}) {
+    const auto roomy = static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(least_objects * chunk));
+    const std::int64_t heap = programme.traits.heap_near(std::max(roomy, programme.usual_heap_bytes()));
+    if (heap < least_objects * chunk) {
+      continue;
+    }
     const auto reading = [&](const char* title, std::size_t record) {
       const double bytes = nominal_bytes(chunk);
       return Reading{{heap_area, title, "object size (bytes)", bytes, "live share of the limit (%)", heap},
@@ -47,11 +55,14 @@ void sweep_limit(Programme& programme) {
   constexpr std::int64_t chunk = 8 * kib;
   for (std::int64_t heap = programme.traits.least_heap_bytes; heap <= programme.traits.heap_near(256 * mib);
        heap *= 2) {
-    programme.add(fmt::format("set max_heap {}\nset initial_heap {}\n{}release_ballast\n", heap,
+    const auto reading = [&](const char* title, std::size_t record) {
+      return Reading{{heap_area, title, "limit (bytes)", static_cast<double>(heap), "live (bytes)", heap},
+                     record,
+                     nominal_bytes(chunk)};
+    };
+    programme.add(fmt::format("set max_heap {}\nset initial_heap {}\nrepeat 2 {{\n{}release_ballast\n}}\n", heap,
                               programme.traits.least_heap_bytes, fill_heap(programme.traits, heap, chunk)),
-                  {{{heap_area, "Heap capacity", "limit (bytes)", static_cast<double>(heap), "live (bytes)", heap},
-                    0,
-                    nominal_bytes(chunk)}});
+                  {reading("Heap capacity", 0), reading("Heap capacity after release", 2)});
   }
 }
 
@@ -123,12 +134,12 @@ void exhaust_under_hot_handlers(Programme& programme) {
 std::vector<Scenario> heap_scenarios() {
   return {
       {sweep_limit, {"HEAP-06", "HEAP-14"}},
+      {sweep_object_size, {"HEAP-06", "HEAP-07", "HEAP-14"}},
       {exhaust_again_and_again, {"HEAP-06", "HEAP-07"}},
       {repeat_refusals, {"HEAP-07", "ARR-01", "OBJ-10"}},
       {exhaust_under_hot_handlers, {"HEAP-13", "HEAP-15"}},
       {churn_beside_live_data, {"HEAP-07"}},
       {fill_with_the_smallest_objects, {"HEAP-06", "HEAP-07"}},
-      {sweep_object_size, {"HEAP-06", "HEAP-07", "HEAP-14"}},
   };
 }
 

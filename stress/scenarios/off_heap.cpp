@@ -26,15 +26,19 @@ void sweep_metadata_limit(Programme& programme) {
 }
 
 void sweep_class_space(Programme& programme) {
+  const auto class_space_of = [&](std::int64_t limit) {
+    return fmt::format("{}set class_space {}\n", Programme::heap_of(programme.usual_heap_bytes()), limit);
+  };
+  const std::string round = "fill_metadata 8192 0 4096 64\nrelease_metadata\n";
   for (const std::int64_t limit : {16 * mib, 32 * mib, 64 * mib}) {
     const auto reading = [&](const char* title, std::size_t record) {
       return Reading{{method_area, title, "class space (bytes)", static_cast<double>(limit), "classes", limit}, record};
     };
-    programme.add(fmt::format("{}set class_space {}\nrepeat 2 {{\nfill_metadata 8192 0 4096 64\nrelease_metadata\n}}\n",
-                              Programme::heap_of(programme.usual_heap_bytes()), limit),
+    programme.add(fmt::format("{}repeat 2 {{\n{}}}\n", class_space_of(limit), round),
                   {reading("Classes of 4,096 inherited methods", 0),
                    reading("Classes of 4,096 inherited methods, after release", 2)});
   }
+  programme.add_in_company(class_space_of(16 * mib), round);
 }
 
 void exhaust_metadata_again_and_again(Programme& programme) {
@@ -45,6 +49,20 @@ void exhaust_metadata_again_and_again(Programme& programme) {
                               programme.traits.is_quick() ? 40 : 6, round));
     programme.add_in_company(metadata_of(programme, limit), round);
   }
+}
+
+// Definitions are measured cold, warmed up well within the limit, and then run out and are refused in compiled code.
+void exhaust_metadata_from_hot_code(Programme& programme) {
+  constexpr std::int64_t classes = 1000;
+  const TargetTraits& traits = programme.traits;
+  const std::int64_t limit = least_metadata_limit(traits);
+  const std::string measure = fill_metadata(traits, limit, 16) + "release_metadata\n";
+  std::string steps =
+      measure + warm_up(traits, fmt::format("fill_metadata {} 0 0 50\nrelease_metadata\n", classes), classes) + measure;
+  for (int reason = 0; reason < op::RejectDefinitions::reason_count; ++reason) {
+    steps += fmt::format("reject_definitions 4 4 {}\n", reason);
+  }
+  programme.add(metadata_of(programme, limit) + steps + measure);
 }
 
 // Each kind of damaged class and of failed resolution, many times in a loader that lives on meanwhile, and all that
@@ -119,6 +137,16 @@ void turn_direct_memory_over(Programme& programme) {
   }
 }
 
+// After warm-up on small buffers come the edge capacities, the limit, and the whole limit again.
+void exhaust_direct_memory_from_hot_code(Programme& programme) {
+  const std::string valid = "allocate_direct s0 16\ndrop s0\nfill_direct 16 1 1\nrelease_direct\n";
+  programme.add(
+      direct_memory_of(programme, 8 * mib) + warm_up(programme.traits, valid) +
+      fmt::format("allocate_direct s0 0\nallocate_direct s0 -1\nallocate_direct s0 {}\nallocate_direct s0 {}\n",
+                  int_min, int_max) +
+      "fill_direct 65536 160 2\nrelease_direct\nfill_direct 65536 128 3\nrelease_direct\n");
+}
+
 }  // namespace
 
 std::vector<Scenario> off_heap_scenarios() {
@@ -126,11 +154,13 @@ std::vector<Scenario> off_heap_scenarios() {
       {sweep_metadata_limit, {"META-05", "META-07", "META-08", "META-10"}, {Capability::metadata_limit}},
       {sweep_class_space, {"META-05", "META-11"}},
       {exhaust_metadata_again_and_again, {"META-05", "META-07"}, {Capability::metadata_limit}},
+      {exhaust_metadata_from_hot_code, {"META-05", "META-07"}, {Capability::metadata_limit}},
       {turn_metadata_over, {"META-07"}, {Capability::metadata_limit}},
       {repeat_linkage_errors, {"META-07", "META-09"}, {Capability::metadata_limit}},
       {outgrow_the_code_cache, {"META-12"}, {Capability::code_cache_limit}},
       {sweep_direct_limit, {"DIR-03", "DIR-04"}},
       {turn_direct_memory_over, {"DIR-01", "DIR-04"}},
+      {exhaust_direct_memory_from_hot_code, {"DIR-01", "DIR-03", "DIR-04"}},
   };
 }
 

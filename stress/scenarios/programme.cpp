@@ -1,6 +1,7 @@
 #include "stress/scenarios/programme.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace jmemcheck::stress {
 
@@ -14,6 +15,24 @@ std::vector<Scenario> array_scenarios();
 std::vector<Scenario> collector_scenarios();
 std::vector<Scenario> initialisation_scenarios();
 std::vector<Scenario> tour_scenarios();
+
+namespace {
+
+using Cases = std::vector<StressCase>;
+
+// The first of each list, then the second of each, and so on.
+Cases in_turns(std::vector<Cases> lists) {
+  Cases all;
+  for (std::size_t turn = 0; !lists.empty(); ++turn) {
+    std::erase_if(lists, [&](const Cases& list) { return list.size() <= turn; });
+    for (Cases& list : lists) {
+      all.push_back(std::move(list[turn]));
+    }
+  }
+  return all;
+}
+
+}  // namespace
 
 std::vector<Boundary> StressCase::read(const Execution& execution) const {
   std::vector<Observation> observations;
@@ -51,16 +70,21 @@ std::vector<Boundary> StressCase::read(const Execution& execution) const {
 
 Programme::Programme(const TargetTraits& target, std::span<const Requirement> selection, std::uint64_t seed)
     : traits(target), dice(seed) {
+  std::vector<Cases> by_area;
   for (const auto& area :
-       {stack_scenarios(), off_heap_scenarios(), reference_scenarios(), interning_scenarios(), array_scenarios(),
-        collector_scenarios(), initialisation_scenarios(), tour_scenarios(), heap_scenarios()}) {
+       {heap_scenarios(), stack_scenarios(), off_heap_scenarios(), reference_scenarios(), interning_scenarios(),
+        array_scenarios(), collector_scenarios(), initialisation_scenarios(), tour_scenarios()}) {
+    std::vector<Cases> by_scenario;
     for (const Scenario& scenario : area) {
       const bool serves = std::ranges::find_first_of(scenario.serves, selection) != scenario.serves.end();
       if (serves && traits.capabilities.has(scenario.needs)) {
         scenario.add_cases(*this);
+        by_scenario.push_back(std::exchange(cases_, {}));
       }
     }
+    by_area.push_back(in_turns(std::move(by_scenario)));
   }
+  cases_ = in_turns(std::move(by_area));
 }
 
 void Programme::add(const std::string& statements, std::vector<Reading> readings) {

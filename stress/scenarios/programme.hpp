@@ -49,6 +49,7 @@ class Programme {
   // The scenarios that serve one of the selected requirements. The seed varies their sizes.
   Programme(const TargetTraits& target, std::span<const Requirement> selection, std::uint64_t seed);
 
+  // Areas take turns, and so do the scenarios of each, so that a run which is cut short has seen some of all.
   const std::vector<StressCase>& cases() const { return cases_; }
 
   // For scenarios. `statements` is a trace without its first line. It is left out if the target lacks what its

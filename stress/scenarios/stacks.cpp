@@ -31,18 +31,21 @@ std::string stack_of(const Programme& programme, std::int64_t stack_bytes) {
   return Programme::heap_of(programme.usual_heap_bytes()) + fmt::format("set stack_size {}\n", stack_bytes);
 }
 
-Reading depth(const char* title, const char* x_name, std::int64_t x, std::int64_t stack_bytes, std::size_t record) {
+Reading depth(const std::string& title, const char* x_name, std::int64_t x, std::int64_t stack_bytes,
+              std::size_t record) {
   return {{stack_area, title, x_name, static_cast<double>(x), "frames", stack_bytes}, record, 1, Reading::recursion};
 }
 
 void sweep_stack_size(Programme& programme) {
   for (std::int64_t bytes = programme.traits.least_stack_bytes; bytes <= 8 * mib; bytes *= 2) {
-    programme.add(stack_of(programme, bytes) + overflow(bytes, {}) + overflow(bytes, {}),
-                  {depth("Stack depth", "stack size (bytes)", bytes, bytes, 0),
-                   depth("Stack depth after an overflow", "stack size (bytes)", bytes, bytes, 2)});
+    const auto add = [&](const std::string& title, const Recursion& how) {
+      programme.add(stack_of(programme, bytes) + overflow(bytes, how) + overflow(bytes, how),
+                    {depth(title, "stack size (bytes)", bytes, bytes, 0),
+                     depth(title + " after an overflow", "stack size (bytes)", bytes, bytes, 2)});
+    };
+    add("Stack depth", {});
     if (native_trips(programme) > 0) {
-      programme.add(stack_of(programme, bytes) + overflow(bytes, {.native_trips = int_max}),
-                    {depth("Stack depth through native frames", "stack size (bytes)", bytes, bytes, 0)});
+      add("Stack depth through native frames", {.native_trips = int_max});
     }
   }
 }
@@ -51,9 +54,11 @@ void sweep_frame_size(Programme& programme) {
   const std::int64_t bytes = std::max(mib, programme.traits.least_stack_bytes);
   std::string steps;
   std::vector<Reading> readings;
-  for (const std::int64_t locals : {1, 10, 100, 1000, 10'000, 65'000}) {
-    readings.push_back(depth("Stack depth by frame size", "locals", locals, bytes, 2 * readings.size()));
-    steps += overflow(bytes, {.locals = locals});
+  for (const char* title : {"Stack depth by frame size", "Stack depth by frame size after an overflow"}) {
+    for (const std::int64_t locals : {1, 10, 100, 1000, 10'000, 65'000}) {
+      readings.push_back(depth(title, "locals", locals, bytes, 2 * readings.size()));
+      steps += overflow(bytes, {.locals = locals});
+    }
   }
   programme.add(stack_of(programme, bytes) + steps, std::move(readings));
 }
@@ -114,10 +119,17 @@ void sweep_thread_count(Programme& programme) {
   const std::int64_t stack_bytes = (16 * mib + granule - 1) / granule * granule;
   for (const std::int64_t stacks : {4, 8, 16}) {
     const std::int64_t limit = stacks * stack_bytes;
-    programme.add(
-        fmt::format("{0}set max_thread_stacks {1}\nrepeat 4 {{\nhold_threads {2} {3}\ncycle_threads 200 {3}\n}}\n",
-                    Programme::heap_of(programme.usual_heap_bytes()), limit, 4 * stacks, stack_bytes),
-        {{{stack_area, "Thread count", "room, in stacks", static_cast<double>(stacks), "threads", limit}}});
+    const auto reading = [&](const char* title, std::size_t record) {
+      return Reading{{stack_area, title, "room, in stacks", static_cast<double>(stacks), "threads", limit}, record};
+    };
+    const std::string settings =
+        fmt::format("{}set max_thread_stacks {}\n", Programme::heap_of(programme.usual_heap_bytes()), limit);
+    const std::string round = fmt::format("hold_threads {0} {1}\ncycle_threads 200 {1}\n", 4 * stacks, stack_bytes);
+    programme.add(fmt::format("{}repeat 4 {{\n{}}}\n", settings, round),
+                  {reading("Thread count", 0), reading("Thread count after release", 2)});
+    if (stacks == 8) {
+      programme.add_in_company(settings, round);
+    }
   }
 }
 

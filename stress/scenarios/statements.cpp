@@ -40,6 +40,10 @@ std::string turn_over(std::int64_t heap_bytes, std::int64_t chunk_bytes) {
   return fmt::format("churn byte[] {} {}\n", chunk_bytes, 3 * heap_bytes / chunk_bytes);
 }
 
+std::string warm_up(const TargetTraits& traits, const std::string& round, std::int64_t calls) {
+  return fmt::format("repeat {} {{\n{}}}\n", (traits.hot_rounds + calls - 1) / calls, round);
+}
+
 // The counts last a JVM for about a second, which bounds what a company costs beside a slow body.
 std::vector<std::string> companies(const TargetTraits& traits, generators::Dice& dice) {
   std::vector<std::string> all;

@@ -22,6 +22,9 @@ std::string fill_heap_to_the_brim(const TargetTraits& traits, std::int64_t heap_
 // Garbage of three times the heap's size.
 std::string turn_over(std::int64_t heap_bytes, std::int64_t chunk_bytes);
 
+// Repeats `round`, which makes `calls` calls of what is to be compiled, until that is hot.
+std::string warm_up(const TargetTraits& traits, const std::string& round, std::int64_t calls = 1);
+
 // An operation with its operands for each kind of company that the target can have. The body is to follow.
 std::vector<std::string> companies(const TargetTraits& traits, generators::Dice& dice);
 

@@ -89,10 +89,18 @@ TEST(NativeHeap, HoldsLiveObjectsOfAnySizeUpTo95PercentOfItsLimit) {
   EXPECT_GT(plots["Usable heap"].rbegin()->first, 4 * mib);
   for (const char* title : {"Usable heap", "Usable heap after release"}) {
     for (const auto& [object_bytes, point] : plots[title]) {
-      // Of the largest objects, one more than 15 would be more than the limit.
-      const double share_of_one = 100 * object_bytes / static_cast<double>(point.limit_bytes);
-      EXPECT_TRUE(point.y >= 95 || point.y + share_of_one > 100) << point.y << "% in objects of " << object_bytes;
+      EXPECT_GE(point.y, 95) << title << " in objects of " << object_bytes;
     }
+  }
+}
+
+TEST(NativeCapacity, ComesBackAfterRelease) {
+  auto plots = plots_of("default", {"Heap capacity", "Thread count", "Stack depth through", "Stack depth by"});
+  for (const std::string title : {"Heap capacity", "Thread count"}) {
+    expect_again(plots[title], plots[title + " after release"], "OutOfMemoryError");
+  }
+  for (const std::string title : {"Stack depth through native frames", "Stack depth by frame size"}) {
+    expect_again(plots[title], plots[title + " after an overflow"], "StackOverflowError");
   }
 }
 

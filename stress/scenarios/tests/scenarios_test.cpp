@@ -48,6 +48,46 @@ TEST(Programme, FitsItsScenariosToTheHeapsThatTheTargetTakes) {
   }
 }
 
+TEST(Programme, ReachesABoundaryOfEveryAreaEarly) {
+  const Programme programme(open_target("native")->description().traits, select_requirements(), 1);
+  std::set<std::string> plots;
+  for (const StressCase& each : std::span(programme.cases()).first(programme.cases().size() / 2)) {
+    for (const Reading& reading : each.readings) {
+      plots.insert(reading.point.scenario);
+    }
+  }
+  EXPECT_THAT(plots, ::testing::IsSupersetOf({"Heap capacity", "Usable heap", "Stack depth", "Thread count",
+                                              "Classes of 512 constants", "Direct memory capacity",
+                                              "Retained interned strings of 200 characters", "Length of a long[]"}));
+}
+
+TEST(Programme, ExhaustsEachAreaHotAndInCompany) {
+  TargetTraits traits = open_target("native")->description().traits;
+  traits.capabilities.add(Capability::class_space_limit);
+  const Programme cold(traits, select_requirements(), 1);
+  traits.hot_rounds = 30'000;
+  const Programme hot(traits, select_requirements(), 1);
+  std::vector<std::string> warmed_up;
+  std::vector<std::string> in_company;
+  for (std::size_t number = 0; number < hot.cases().size(); ++number) {
+    const std::string text = format_trace(hot.cases()[number].trace);
+    if (text != format_trace(cold.cases().at(number).trace)) {
+      warmed_up.push_back(text);
+    }
+    // A tour has every operation, but exhausts nothing with it.
+    if (text.find("with_company") != std::string::npos && text.find("race_to_intern") == std::string::npos) {
+      in_company.push_back(text);
+    }
+  }
+  for (const char* fill : {"fill_heap", "fill_metadata", "fill_direct", "flood_interned"}) {
+    EXPECT_THAT(warmed_up, ::testing::Contains(::testing::HasSubstr(fill)));
+    EXPECT_THAT(in_company, ::testing::Contains(::testing::HasSubstr(fill)));
+  }
+  for (const char* limit : {"set class_space", "set max_thread_stacks"}) {
+    EXPECT_THAT(in_company, ::testing::Contains(::testing::HasSubstr(limit)));
+  }
+}
+
 TEST(StressCase, ReadsThePointsThatTheCaseReached) {
   const StressCase stress_case{{}, {{{.x = 1}, 1, 0.5}, {{.x = 2}, 2}}};
   const std::vector<Word> stream{RecordHeader{}.encode(), RecordHeader{Outcome::out_of_memory, true, 1, 1}.encode(), 7,
