@@ -57,6 +57,8 @@ def test_static_map_is_named_with_its_share(exhaust):
     ("way", "kind", "clue"),
     [
         ("list", "one_holder", "static field Exhaust.head"),
+        ("shared", "shared_holders", "static field Exhaust.SESSIONS (java.util.HashMap)"),
+        ("shared", "shared_holders", "static field Exhaust.KEPT (java.util.ArrayList)"),
         ("spread", "spread_out", "long[]"),
         ("loaders", "many_classes", "static field Exhaust.KEPT"),
         ("direct", "direct_buffers", "16.0 MiB, is retained by static field Exhaust.KEPT"),

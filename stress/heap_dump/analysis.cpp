@@ -5,6 +5,7 @@
 
 #include "stress/heap_dump/diagnosis.hpp"
 #include "stress/heap_dump/holders.hpp"
+#include "stress/heap_dump/sharing.hpp"
 
 namespace jmemcheck::heap_dump {
 namespace {
@@ -133,6 +134,7 @@ Analysis analyse(const HeapGraph& graph) {
   for (const HolderSearch::Found& found : largest) analysis.holders.push_back(search.describe(found));
   analysis.other_contents = search.contents(0, largest);
   analysis.largest_class = largest_class_object(graph, tree);
+  analysis.sharing = find_sharing(graph, tree, paths, analysis.has_main_holder() ? largest.front().fan_out : 0);
   analysis.loaders = summarise_loaders(graph, paths, by_class);
   analysis.direct = summarise_direct_buffers(graph, tree, search);
   analysis.diagnoses = diagnose(analysis);

@@ -38,6 +38,20 @@ struct Holder {
   Path path;                          // to it, and on to the object where what it retains fans out
 };
 
+// A few holders that reach the same data, so that together they retain what none does alone.
+struct Sharing {
+  struct Member {
+    std::string held_by;
+    std::string object;
+    std::uint64_t retained_bytes = 0;  // by it alone
+  };
+
+  std::vector<Member> members;
+  std::uint64_t retained_bytes = 0;  // by all together
+  std::uint64_t shared_bytes = 0;    // the part of that which no member retains alone
+  Path path;                         // to where the first member fans out
+};
+
 struct LoaderSummary {
   std::uint64_t loaders = 0;  // live ones that have defined a class, less those that reflection makes
   std::uint64_t classes = 0;  // defined by them, arrays left out
@@ -56,7 +70,7 @@ struct DirectSummary {
 };
 
 struct Diagnosis {
-  enum class Kind { one_holder, spread_out, many_classes, direct_buffers };
+  enum class Kind { one_holder, shared_holders, spread_out, many_classes, direct_buffers };
 
   Kind kind;
   std::string summary;
@@ -76,9 +90,12 @@ struct Analysis {
   std::vector<Holder> holders;              // by falling retained size
   std::vector<ClassAmount> other_contents;  // the largest classes in the rest of the live heap
   ClassAmount largest_class;                // the class object that retains most
+  std::optional<Sharing> sharing;           // of most of the heap; within the first holder, if that retains most of it
   LoaderSummary loaders;
   DirectSummary direct;
   std::vector<Diagnosis> diagnoses;  // at least one, the likeliest first
+
+  bool has_main_holder() const { return !holders.empty() && holders.front().retained.bytes > live.bytes / 2; }
 };
 
 Analysis analyse(const HeapGraph& graph);

@@ -16,7 +16,16 @@ constexpr std::uint64_t many_classes = 2000;
 // mostly made of.
 constexpr std::uint64_t little_heap_per_class_bytes = 4 << 10;
 
-std::string name_of(const Holder& holder) { return fmt::format("{} ({})", holder.held_by, holder.object); }
+std::string name_of_holder(const auto& holder) { return fmt::format("{} ({})", holder.held_by, holder.object); }
+
+std::string names_of_members(const Sharing& sharing) {
+  std::string names;
+  for (const Sharing::Member& member : sharing.members) {
+    if (!names.empty()) names += &member == &sharing.members.back() ? " and " : ", ";
+    names += name_of_holder(member);
+  }
+  return names;
+}
 
 std::string describe(const ClassAmount& row) {
   return fmt::format("{1} takes {2} in {0} objects", with_commas(row.amount.objects), row.class_name,
@@ -27,16 +36,38 @@ Diagnosis one_holder(const Analysis& analysis) {
   const Holder& holder = analysis.holders.front();
   Diagnosis diagnosis{Diagnosis::Kind::one_holder,
                       fmt::format("One holder retains most of the heap: {} retains {} of the live heap.",
-                                  name_of(holder), format_share(holder.retained.bytes, analysis.live.bytes)),
+                                  name_of_holder(holder), format_share(holder.retained.bytes, analysis.live.bytes)),
                       {fmt::format("It retains {} of {}, in {} objects.", format_bytes(holder.retained.bytes),
                                    format_bytes(analysis.live.bytes), with_commas(holder.retained.objects)),
                        fmt::format("In it, {}.", describe(holder.contents.front()))},
                       "If it keeps growing, this is a leak: remove what is no longer needed, or bound it.",
                       holder.path};
+  if (analysis.sharing) {
+    diagnosis.evidence.push_back(fmt::format("In it, {} is shared by {}.", format_bytes(analysis.sharing->shared_bytes),
+                                             names_of_members(*analysis.sharing)));
+  }
   if (analysis.holders.size() > 1) {
     diagnosis.evidence.push_back(fmt::format("The next holder retains {}.",
                                              format_share(analysis.holders[1].retained.bytes, analysis.live.bytes)));
   }
+  return diagnosis;
+}
+
+Diagnosis shared_holders(const Analysis& analysis, const Sharing& sharing) {
+  const std::uint64_t live_bytes = analysis.live.bytes;
+  Diagnosis diagnosis{
+      Diagnosis::Kind::shared_holders,
+      fmt::format("A few holders share most of the heap: {} together retain {} of the live heap.",
+                  names_of_members(sharing), format_share(sharing.retained_bytes, live_bytes)),
+      {fmt::format("They retain {} of {}, and {} of that is held by more than one.",
+                   format_bytes(sharing.retained_bytes), format_bytes(live_bytes), format_bytes(sharing.shared_bytes))},
+      "If they keep growing, this is a leak: remove what is no longer needed from all of them.",
+      sharing.path};
+  for (const Sharing::Member& member : sharing.members) {
+    diagnosis.evidence.push_back(
+        fmt::format("Alone, {} retains {}.", name_of_holder(member), format_share(member.retained_bytes, live_bytes)));
+  }
+  diagnosis.evidence.push_back(fmt::format("In the whole dump, {}.", describe(analysis.histogram.front())));
   return diagnosis;
 }
 
@@ -48,7 +79,7 @@ Diagnosis spread_out(const Analysis& analysis) {
                       "If the live size is near -Xmx, raise it; if a later dump is larger, compare the histograms."};
   if (!analysis.holders.empty()) {
     const Holder& holder = analysis.holders.front();
-    diagnosis.evidence.push_back(fmt::format("The largest holder, {}, retains only {}.", name_of(holder),
+    diagnosis.evidence.push_back(fmt::format("The largest holder, {}, retains only {}.", name_of_holder(holder),
                                              format_share(holder.retained.bytes, analysis.live.bytes)));
   }
   if (analysis.largest_class.retained_bytes > analysis.live.bytes / 2) {
@@ -94,7 +125,7 @@ Diagnosis direct_buffers(const Analysis& analysis) {
                       "-XX:MaxDirectMemorySize."};
   if (direct.holder) {
     diagnosis.evidence.push_back(fmt::format("The largest share, {}, is retained by {}.",
-                                             format_bytes(direct.held_bytes), name_of(*direct.holder)));
+                                             format_bytes(direct.held_bytes), name_of_holder(*direct.holder)));
     diagnosis.path = direct.holder->path;
   }
   return diagnosis;
@@ -115,8 +146,10 @@ std::vector<Diagnosis> diagnose(const Analysis& analysis) {
   if (analysis.direct.buffers.bytes >= std::max(live_bytes, large_direct_bytes))
     diagnoses.push_back(direct_buffers(analysis));
   if (classes_explain_it) diagnoses.push_back(many_loaders_and_classes(analysis));
-  if (!analysis.holders.empty() && analysis.holders.front().retained.bytes > live_bytes / 2) {
+  if (analysis.has_main_holder()) {
     diagnoses.push_back(one_holder(analysis));
+  } else if (analysis.sharing) {
+    diagnoses.push_back(shared_holders(analysis, *analysis.sharing));
   } else if (diagnoses.empty() || (classes_explain_it && !has_many_loaders)) {
     // Many classes in few loaders may just be a large program in a small heap.
     diagnoses.push_back(spread_out(analysis));
@@ -126,7 +159,7 @@ std::vector<Diagnosis> diagnose(const Analysis& analysis) {
 }
 
 const char* name_of(Diagnosis::Kind kind) {
-  constexpr const char* names[] = {"one_holder", "spread_out", "many_classes", "direct_buffers"};
+  constexpr const char* names[] = {"one_holder", "shared_holders", "spread_out", "many_classes", "direct_buffers"};
   return names[static_cast<std::size_t>(kind)];
 }
 

@@ -81,6 +81,10 @@ struct HeapGraph {
     return class_indices[node] == class_of_classes && lengths[node] != 0 ? &classes[lengths[node] - 1] : nullptr;
   }
 
+  bool is_class_or_loader(Node node) const {
+    return described_class(node) != nullptr || class_of(node).has_loader_instances;
+  }
+
   std::uint64_t shallow_bytes(Node node) const {
     if (const HeapClass* described = described_class(node)) return described->object_bytes;
     const HeapClass& type = class_of(node);

@@ -20,8 +20,7 @@ std::vector<HolderSearch::Found> HolderSearch::heaviest(std::size_t most, const 
   };
   std::uint64_t weight_to_beat = 0;
   for (Position position = 1; position < tree_.nodes.size();) {
-    const Node node = tree_.nodes[position];
-    if (graph_.described_class(node) != nullptr || graph_.class_of(node).has_loader_instances) {
+    if (graph_.is_class_or_loader(tree_.nodes[position])) {
       ++position;
       continue;
     }

@@ -4,27 +4,67 @@
 
 namespace jmemcheck::heap_dump {
 
-StrongPaths::StrongPaths(const HeapGraph& graph) : graph_(graph), previous_(graph.node_count(), no_node) {
-  LargeVector<Node> queue;
-  queue.reserve(graph.node_count());
-  const auto reach = [&](Node node, Node from) {
-    if (node == no_node || is_reachable(node)) return;
-    previous_[node] = from;
-    queue.push_back(node);
-  };
-  std::size_t done = 0;
-  for (const bool local : {false, true}) {
-    for (const Root& root : graph.roots) {
+namespace {
+
+class BreadthFirstSearch {
+ public:
+  explicit BreadthFirstSearch(const HeapGraph& graph) : closed(graph.node_count()), graph_(graph) {
+    ways.previous.assign(graph.node_count(), no_node);
+    ways.order.reserve(graph.node_count());
+  }
+
+  void spread_from_roots(bool local) {
+    std::size_t done = ways.order.size();
+    for (const Root& root : graph_.roots) {
       if (root.is_local() == local) reach(root.node, root.node);
     }
-    for (; done < queue.size(); ++done) {
-      if (done + 16 < queue.size()) {
-        __builtin_prefetch(&graph.first_slots[queue[done + 16]]);
-        __builtin_prefetch(graph.references(queue[done + 8]).data());
+    // In batches, so that the cache misses overlap.
+    while (done < ways.order.size()) {
+      const std::span<const Node> batch(&ways.order[done], std::min(batch_size, ways.order.size() - done));
+      done += batch.size();
+      for (const Node node : batch) __builtin_prefetch(&graph_.first_slots[node]);
+      for (const Node node : batch) __builtin_prefetch(graph_.references(node).data());
+      for (const Node node : batch) {
+        for (const Node target : graph_.references(node)) {
+          if (target != no_node) reach(target, node);
+        }
       }
-      for (const Node target : graph.references(queue[done])) reach(target, queue[done]);
     }
   }
+
+  ShortestWays ways;  // `order` never outgrows its reserve
+  NodeSet closed;     // reached already, or not to be entered
+
+ private:
+  static constexpr std::size_t batch_size = 256;
+
+  void reach(Node node, Node from) {
+    if (closed.contains(node)) return;
+    closed.insert(node);
+    ways.previous[node] = from;
+    ways.order.push_back(node);
+  }
+
+  const HeapGraph& graph_;
+};
+
+}  // namespace
+
+StrongPaths::StrongPaths(const HeapGraph& graph) : graph_(graph) {
+  BreadthFirstSearch search(graph);
+  search.spread_from_roots(/*local=*/false);
+  lasting_ = search.closed;
+  search.spread_from_roots(/*local=*/true);
+  previous_ = std::move(search.ways.previous);
+}
+
+ShortestWays StrongPaths::ways_around(std::span<const Node> avoided) const {
+  BreadthFirstSearch search(graph_);
+  for (const Node node : avoided) search.closed.insert(node);
+  search.spread_from_roots(/*local=*/false);
+  search.closed.insert(lasting_);
+  search.spread_from_roots(/*local=*/true);
+  return std::move(search.ways);
 }
 
 std::vector<Node> StrongPaths::nodes_to(Node node) const {

@@ -3,10 +3,12 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "stress/heap_dump/heap_graph.hpp"
+#include "stress/heap_dump/node_set.hpp"
 
 namespace jmemcheck::heap_dump {
 
@@ -18,6 +20,11 @@ struct PathStep {
 };
 
 using Path = std::vector<PathStep>;
+
+struct ShortestWays {
+  LargeVector<Node> previous;  // by node: no_node if it is not reached, and itself if a root refers to it
+  LargeVector<Node> order;     // those reached, each after its previous one
+};
 
 class StrongPaths {
  public:
@@ -38,9 +45,13 @@ class StrongPaths {
   // The last step of the path to a reachable node.
   std::string describe_arrival(Node node) const;
 
+  // What stays reachable without the `avoided` nodes. Local roots do not take over what lasting ones lose.
+  ShortestWays ways_around(std::span<const Node> avoided) const;
+
  private:
   const HeapGraph& graph_;
   LargeVector<Node> previous_;
+  NodeSet lasting_;  // what the lasting roots reach
 };
 
 }  // namespace jmemcheck::heap_dump

@@ -44,6 +44,12 @@ public class Exhaust {
           c.add(new long[100]);
           KEPT.add(new long[100]);
         }
+      case "shared":
+        for (int key = 0;; key++) {
+          String session = new String(new char[2000]);
+          SESSIONS.put(key, session);
+          KEPT.add(session);
+        }
       case "loaders":
         InputStream in = Exhaust.class.getResourceAsStream("Exhaust$Plugin.class");
         byte[] classFile = new byte[in.available()];

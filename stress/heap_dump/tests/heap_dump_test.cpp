@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <numeric>
 #include <random>
 #include <set>
 
@@ -20,6 +21,7 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
+using testing::UnorderedElementsAre;
 using Id = DumpWriter::Id;
 using Kind = Diagnosis::Kind;
 
@@ -178,11 +180,88 @@ TEST(HeapDump, ManyClassesInOneLoaderMayBeALargeProgram) {
   EXPECT_THAT(kinds_of(dump), ElementsAre(Kind::many_classes, Kind::spread_out));
 }
 
-TEST(HeapDump, StaticFieldsThatShareTheHeapAreNamedTogether) {
+// Arrays from `first_sharer` on, which all hold the same items.
+constexpr Id first_sharer = 20;
+DumpWriter dump_with_sharers(Id sharers, Id items = 50) {
   DumpWriter dump = basic_dump();
-  for (const Id id : {10, 11}) dump.add_array(id, array_class, {20, 21, 22});
-  for (const Id id : {20, 21, 22}) dump.add_bytes(id, 1000);
-  dump.add_class(12, "p/Index", {}, {{"BY_NAME", DumpWriter::reference, 10}, {"BY_AGE", DumpWriter::reference, 11}});
+  std::vector<Id> elements(items);
+  std::iota(elements.begin(), elements.end(), Id{first_free});
+  for (const Id id : elements) dump.add_bytes(id, 100'000 / items);
+  for (Id id = first_sharer; id < first_sharer + sharers; ++id) dump.add_array(id, array_class, elements);
+  return dump;
+}
+
+// Links from `first` on, each with one of the items. `next` leads to the one before.
+Id add_list_of_items(DumpWriter& dump, Id first, Id items = 50) {
+  for (Id i = 0; i < items; ++i) dump.add_instance(first + i, node_class, {i == 0 ? 0 : first + i - 1, first_free + i});
+  return first + items - 1;
+}
+
+std::vector<std::string> sharers_in(const DumpWriter& dump, Kind kind = Kind::shared_holders) {
+  const Analysis analysis = analysis_of(dump);
+  EXPECT_EQ(analysis.diagnoses.front().kind, kind);
+  const Sharing sharing = analysis.sharing.value_or(Sharing{});
+  EXPECT_GT(sharing.shared_bytes, 100'000U);
+  std::vector<std::string> names;
+  for (const Sharing::Member& member : sharing.members) names.push_back(member.held_by);
+  return names;
+}
+
+TEST(HeapDump, StaticFieldsThatShareTheHeapAreNamedTogether) {
+  for (const Id items : {2, 50}) {
+    DumpWriter dump = dump_with_sharers(2, items);
+    dump.add_class(12, "p/Index", {}, {{"BY_NAME", DumpWriter::reference, 20}, {"BY_AGE", DumpWriter::reference, 21}});
+    dump.add_root(first_free, DumpWriter::local_variable);
+    EXPECT_THAT(sharers_in(dump), ElementsAre("static field p.Index.BY_NAME", "static field p.Index.BY_AGE"));
+    EXPECT_THAT(analysis_of(dump).diagnoses.front().summary,
+                testing::ContainsRegex("p.Index.BY_NAME .* and .*p.Index.BY_AGE .* retain 99"));
+  }
+}
+
+TEST(HeapDump, SharersMayBeInSeveralClassesAndLinkedLists) {
+  DumpWriter dump = dump_with_sharers(1);
+  dump.add_bytes(30, 60'000);  // larger than any sharer alone, but none of them
+  dump.add_class(10, "p/A", {}, {{"ALL", DumpWriter::reference, 20}, {"OTHER", DumpWriter::reference, 30}});
+  dump.add_class(11, "p/B", {}, {{"NEWEST", DumpWriter::reference, add_list_of_items(dump, 1000)}});
+  dump.add_class(12, "p/C", {}, {{"NEWEST", DumpWriter::reference, add_list_of_items(dump, 2000)}});
+  EXPECT_THAT(sharers_in(dump),
+              UnorderedElementsAre("static field p.A.ALL", "static field p.B.NEWEST", "static field p.C.NEWEST"));
+}
+
+TEST(HeapDump, SharersMayBeInstanceFields) {
+  const auto with_service = [](Id first, Id second) {
+    DumpWriter dump = dump_with_sharers(2);
+    dump.add_instance(10, loader_class);
+    dump.add_class(11, "p/Service", {{"queue"}, {"seen"}}, {}, 0, 10);
+    dump.add_instance(12, 11, {first, second});
+    dump.add_class(13, "p/Main", {}, {{"SERVICE", DumpWriter::reference, 12}});
+    return dump;
+  };
+  const std::string of_service = " of p.Service under static field p.Main.SERVICE";
+  DumpWriter dump = with_service(20, 21);
+  EXPECT_THAT(sharers_in(dump, Kind::one_holder), ElementsAre("field queue" + of_service, "field seen" + of_service));
+  EXPECT_THAT(analysis_of(dump).diagnoses.front().evidence, testing::Contains(HasSubstr("shared by field queue")));
+  dump = with_service(0, 21);
+  dump.add_root(20);
+  EXPECT_THAT(sharers_in(dump), ElementsAre("JNI global reference", "field seen" + of_service));
+}
+
+TEST(HeapDump, SharersMayBeOnStacks) {
+  DumpWriter dump = dump_with_sharers(2);
+  for (const Id id : {20, 21}) dump.add_root(id, DumpWriter::local_variable);
+  EXPECT_THAT(sharers_in(dump), ElementsAre("local variable in thread 1", "local variable in thread 1"));
+}
+
+TEST(HeapDump, DataThatManyShareIsSpreadOut) {
+  DumpWriter dump = dump_with_sharers(7);
+  for (Id id = first_sharer; id < first_sharer + 7; ++id) dump.add_root(id);
+  EXPECT_THAT(kinds_of(dump), ElementsAre(Kind::spread_out));
+}
+
+TEST(HeapDump, StaticFieldsThatShareNothingAreSpreadOutButNamedByTheirClass) {
+  DumpWriter dump = basic_dump();
+  for (const Id id : {10, 11}) dump.add_bytes(id, 2000);
+  dump.add_class(12, "p/Index", {}, {{"NAMES", DumpWriter::reference, 10}, {"AGES", DumpWriter::reference, 11}});
   EXPECT_THAT(analysis_of(dump).diagnoses.front().evidence,
               testing::Contains(HasSubstr("static fields of p.Index retain 98")));
 }
