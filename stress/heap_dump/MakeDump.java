@@ -4,9 +4,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
 
-/** Writes the dumps that the analysis is timed on: java MakeDump.java map|list|tiny|graph COUNT FILE.hprof */
+/** Writes the dumps that the analysis is timed on: java MakeDump.java map|shared|list|tiny|graph COUNT FILE.hprof */
 public class MakeDump {
-  static Object kept;
+  static Object kept, alsoKept;
 
   static class Link {
     Link next;
@@ -20,8 +20,10 @@ public class MakeDump {
     Random random = new Random(1);
     switch (shape) {
       case "map":
+      case "shared":
         Map<Integer, String> map = new HashMap<>();
         for (int i = 0; i < count; i++) map.put(random.nextInt(), "v" + i);
+        if (shape.equals("shared")) alsoKept = new HashMap<>(map);
         return map;
       case "list":
         Link head = null;

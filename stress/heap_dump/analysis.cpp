@@ -21,7 +21,7 @@ std::vector<ClassAmount> amounts_by_class(const HeapGraph& graph, const Dominato
     rows[graph.class_indices[node]].amount.add(graph.shallow_bytes(node));
   std::vector<Position> counted_until(graph.classes.size());
   for (Position position = 1; position < tree.nodes.size(); ++position) {
-    const ClassIndex index = graph.class_indices[tree.nodes[position]];
+    const ClassIndex index = tree.class_in_turn(graph, position);
     if (position < counted_until[index]) continue;
     rows[index].retained_bytes += tree.retained_bytes(position);
     counted_until[index] = tree.ends[position];

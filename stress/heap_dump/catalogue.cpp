@@ -36,7 +36,12 @@ void Catalogue::on_class(ClassRecord&& record) {
   classes_.push_back(std::move(record));
 }
 
-void Catalogue::on_object(const ObjectRecord& record, ByteStream& /*in*/) { add_node(record.id, record.offset_bytes); }
+void Catalogue::on_object(const ObjectRecord& record, ByteStream& /*in*/) {
+  add_node(record.id, record.offset_bytes);
+  // As if all fields were references of eight bytes. One more slot is for the class.
+  if (!record.element_type) likely_slots_ += record.length / 8 + 1;
+  if (record.element_type == layout::BasicType::reference) likely_slots_ += record.length + std::uint64_t{1};
+}
 
 void Catalogue::add_node(Id id, std::uint64_t offset_bytes) {
   if (id == 0) throw DumpError(offset_bytes, "an object has the id of null");
@@ -67,6 +72,9 @@ void Catalogue::finish(const IdIndex& index) {
   graph_.class_of_classes = require_bootstrap_class(graph_, "java.lang.Class");
   graph_.class_indices.assign(graph_.node_count(), no_class);
   graph_.lengths.resize(graph_.node_count());
+  // The scan has passed the bytes behind these lengths. A class has slots of its own, and one in its loader.
+  for (const ClassRecord& record : classes_) likely_slots_ += record.references.size() + 1;
+  graph_.slots.reserve(likely_slots_);
   for (ClassIndex i = 0; i < classes_.size(); ++i) {
     const HeapClass& described = graph_.classes[i];
     graph_.class_indices[described.object] = graph_.class_of_classes;

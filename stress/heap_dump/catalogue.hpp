@@ -30,7 +30,7 @@ class Catalogue final : public HprofScanner::Visitor {
   void on_class(ClassRecord&& record) override;
   void on_object(const ObjectRecord& record, ByteStream& in) override;
 
-  // Fills the graph's classes and roots, and the class and length of each class object.
+  // Fills the graph's classes and roots, and the class and length of each class object. Reserves its slots.
   void finish(const IdIndex& index);
 
  private:
@@ -61,6 +61,7 @@ class Catalogue final : public HprofScanner::Visitor {
   std::unordered_map<std::uint32_t, std::vector<Id>> stacks_;
   std::vector<RootRecord> roots_;
   std::vector<ClassRecord> classes_;
+  std::uint64_t likely_slots_ = 0;
 };
 
 // The bootstrap class of this name, which is added if the dump does not describe it.

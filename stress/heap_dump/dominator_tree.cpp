@@ -12,6 +12,8 @@
 #include <utility>
 #include <vector>
 
+#include "stress/heap_dump/node_set.hpp"
+
 namespace jmemcheck::heap_dump {
 namespace {
 
@@ -19,7 +21,7 @@ using Vertex = std::uint32_t;
 using Vertices = LargeVector<Vertex>;
 
 constexpr Vertex unreached = 0;
-constexpr std::uint32_t look_ahead = 16;  // how many entries early a cache line is asked for
+constexpr std::uint32_t look_ahead = 32;  // how many entries early a cache line is asked for
 constexpr std::size_t batch_size = 128;   // how many independent reads are started together
 
 struct SpanningTree {
@@ -53,7 +55,7 @@ class DepthFirstSearch {
 
   SpanningTree run() && {
     for (const Root& root : graph_.roots) {
-      if (reached_[root.node]) continue;
+      if (reached_.contains(root.node)) continue;
       visit(root.node, 0);
       while (!stack_.empty()) follow_next_slot();
       if (!root.is_local()) tree_.first_local = tree_.nodes.size();
@@ -64,11 +66,11 @@ class DepthFirstSearch {
  private:
   static constexpr std::uint32_t nodes_per_milestone = 256;
 
-  bool is_new(Node node) const { return node != no_node && !reached_[node]; }
+  bool is_new(Node node) const { return node != no_node && !reached_.contains(node); }
 
-  // Inlined, because g++ drops a call that does nothing but prefetch.
+  // Does not wait to learn whether the node is new. Inlined, because g++ drops a call that does nothing but prefetch.
   [[gnu::always_inline]] void prefetch(Node node) const {
-    if (!is_new(node)) return;
+    if (node == no_node) return;
     const std::uint32_t* const around = &milestones_[node / nodes_per_milestone];
     const std::uint64_t guess =
         std::uint64_t{around[1] - around[0]} * (node % nodes_per_milestone) / nodes_per_milestone;
@@ -76,10 +78,28 @@ class DepthFirstSearch {
     __builtin_prefetch(&graph_.first_slots[node]);
   }
 
+  // A long array leaves time to load in stages: where an element's slots lie, then those, then where its targets' lie.
+  [[gnu::always_inline]] void prefetch_in_long_array(std::uint32_t slot, std::uint32_t end_slot) const {
+    if (end_slot - slot > 2 * look_ahead && graph_.slots[slot + 2 * look_ahead] != no_node) {
+      __builtin_prefetch(&graph_.first_slots[graph_.slots[slot + 2 * look_ahead]]);
+      reached_.prefetch(graph_.slots[slot + 2 * look_ahead]);
+    }
+    if (const Node next = graph_.slots[slot + look_ahead]; next != no_node)
+      __builtin_prefetch(graph_.references(next).data());
+    if (const Node near = graph_.slots[slot + look_ahead / 2]; is_new(near)) {
+      const std::span<const Node> targets = graph_.references(near);
+      for (const Node target : targets.first(std::min<std::size_t>(targets.size(), 4))) {
+        if (target == no_node) continue;
+        __builtin_prefetch(&graph_.first_slots[target]);
+        reached_.prefetch(target);
+      }
+    }
+  }
+
   void visit(Node node, Vertex parent) {
     const Unfinished added{static_cast<Vertex>(tree_.nodes.size()), graph_.first_slots[node],
                            graph_.first_slots[node + 1]};
-    reached_[node] = true;
+    reached_.insert(node);
     tree_.nodes.push_back(node);
     tree_.parents.push_back(parent);
     if (added.next_slot < added.end_slot) stack_.push_back(added);
@@ -90,7 +110,7 @@ class DepthFirstSearch {
 
   void follow_next_slot() {
     const auto [vertex, slot, end_slot] = stack_.back();
-    if (slot + look_ahead < end_slot) prefetch(graph_.slots[slot + look_ahead]);
+    if (end_slot - slot > look_ahead) prefetch_in_long_array(slot, end_slot);
     if (++stack_.back().next_slot == end_slot) {
       stack_.pop_back();
       if (stack_.size() > look_ahead) {
@@ -103,7 +123,7 @@ class DepthFirstSearch {
 
   const HeapGraph& graph_;
   SpanningTree tree_;
-  std::vector<bool> reached_;
+  NodeSet reached_;
   std::vector<std::uint32_t> milestones_;  // a sample of the graph's first_slots
   LargeVector<Unfinished> stack_;
 };
@@ -213,6 +233,19 @@ void warm_paths(const LargeVector<Link>& links, std::span<const Vertex> vertices
   }
 }
 
+// The same as evaluating each. A class has an edge from each instance, and in the order of the vertices so many paths
+// are read in sequence, and each is short once those before it are compressed.
+Vertex earliest_semidominator_of_many(LargeVector<Link>& links, std::span<const Vertex> vertices, Vertex current) {
+  NodeSet members(links.size());
+  for (const Vertex vertex : vertices) members.insert(vertex);
+  Vertex earliest = current;
+  for (Vertex vertex = current + 1; vertex < links.size(); ++vertex) {
+    if (vertex + look_ahead < links.size()) __builtin_prefetch(&links[links[vertex + look_ahead].ancestor]);
+    if (members.contains(vertex)) earliest = std::min(earliest, evaluate(links, vertex, current).semidominator);
+  }
+  return earliest;
+}
+
 Vertices immediate_dominators(Forest forest) {
   LargeVector<Link>& links = forest.links;
   const std::span<const Vertex> predecessors = forest.later_predecessors;
@@ -238,7 +271,15 @@ Vertices immediate_dominators(Forest forest) {
       }
     }
     Vertex& semidominator = links[current].semidominator;
-    for (std::uint32_t i = forest.starts[current + 1]; i-- > forest.starts[current];) {
+    const std::uint32_t start = forest.starts[current];
+    std::uint32_t end = forest.starts[current + 1];
+    if (end - start > links.size() / 8) {
+      semidominator = std::min(
+          semidominator, earliest_semidominator_of_many(links, predecessors.subspan(start, end - start), current));
+      end = start;
+      warm_from = std::min<std::size_t>(warm_from, start);
+    }
+    for (std::uint32_t i = end; i-- > start;) {
       if (i < warm_from) {
         warm_from -= std::min(warm_from, batch_size);
         warm_paths(links, predecessors.subspan(warm_from, i + 1 - warm_from), current);
@@ -249,6 +290,7 @@ Vertices immediate_dominators(Forest forest) {
     dominators[current] = is_settled ? semidominator : std::exchange(dominators[semidominator], current);
   }
   for (Vertex vertex = 1; vertex < dominators.size(); ++vertex) {
+    if (vertex + look_ahead < dominators.size()) __builtin_prefetch(&dominators[dominators[vertex + look_ahead]]);
     if (shares_dominator[vertex]) dominators[vertex] = dominators[dominators[vertex]];
   }
   return dominators;

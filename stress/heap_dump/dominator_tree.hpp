@@ -24,6 +24,13 @@ struct DominatorTree {
   std::uint64_t retained_bytes(Position position) const {
     return bytes_before[ends[position]] - bytes_before[position];
   }
+
+  // For loops that take the positions in order: starts to load the class of a later one.
+  ClassIndex class_in_turn(const HeapGraph& graph, Position position) const {
+    constexpr std::size_t look_ahead = 64;
+    if (position + look_ahead < nodes.size()) __builtin_prefetch(&graph.class_indices[nodes[position + look_ahead]]);
+    return graph.class_indices[nodes[position]];
+  }
 };
 
 // Takes O(references * log nodes) time and no recursion.

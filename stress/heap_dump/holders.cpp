@@ -94,8 +94,8 @@ std::vector<ClassAmount> HolderSearch::contents(Position top, std::span<const Fo
   Position position = std::max<Position>(top, 1);
   const auto add_until = [&](Position end) {
     for (; position < end; ++position) {
-      amounts[graph_.class_indices[tree_.nodes[position]]].add(tree_.bytes_before[position + 1] -
-                                                               tree_.bytes_before[position]);
+      amounts[tree_.class_in_turn(graph_, position)].add(tree_.bytes_before[position + 1] -
+                                                         tree_.bytes_before[position]);
     }
   };
   std::vector<Found> in_order(excluded.begin(), excluded.end());

@@ -18,6 +18,8 @@ class NodeSet {
     for (std::size_t i = 0; i < others.words_.size(); ++i) words_[i] |= others.words_[i];
   }
 
+  [[gnu::always_inline]] void prefetch(Node node) const { __builtin_prefetch(&words_[node / 64]); }
+
  private:
   LargeVector<std::uint64_t> words_;
 };
