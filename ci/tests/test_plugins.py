@@ -55,7 +55,7 @@ def test_a_sound_collector_passes_all_that_it_supports(tmp_path, name, more):
 
 def test_no_command_asks_for_more_than_four_times_the_least_heap(tmp_path):
     target = build(tmp_path, {START: START + 'if (options.max_heap_bytes > 4 << 20) return "the arena has 4 MiB";'})
-    process, results = run(tmp_path / "out", "--target", target, "--seed", 1, "--cases", 64, command="stress")
+    process, results = run(tmp_path / "out", "--target", target, "--cases", 64, command="stress")
     assert process.returncode == 0, process.stdout + process.stderr
     assert having(results, "pass") >= LIMIT
     (tmp_path / "large.trace").write_text("jmemcheck-trace 1\nset max_heap 64m\nfill_heap 1000 100000\n")

@@ -23,7 +23,8 @@ public class MakeDump {
       case "shared":
         Map<Integer, String> map = new HashMap<>();
         for (int i = 0; i < count; i++) map.put(random.nextInt(), "v" + i);
-        if (shape.equals("shared")) alsoKept = new HashMap<>(map);
+        if (shape.equals("shared"))
+          alsoKept = new HashMap<>(map);
         return map;
       case "list":
         Link head = null;

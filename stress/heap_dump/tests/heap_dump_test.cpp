@@ -203,6 +203,7 @@ std::vector<std::string> sharers_in(const DumpWriter& dump, Kind kind = Kind::sh
   const Sharing sharing = analysis.sharing.value_or(Sharing{});
   EXPECT_GT(sharing.shared_bytes, 100'000U);
   std::vector<std::string> names;
+  names.reserve(sharing.members.size());
   for (const Sharing::Member& member : sharing.members) names.push_back(member.held_by);
   return names;
 }
