@@ -66,6 +66,27 @@ TEST(ReferenceRules, WeakReferencesToWhatLeadsToAnObjectGoWithItsOwn) {
             "");
 }
 
+TEST(ReferenceRules, BeforeJava9APhantomsReferentMayComeBackThroughItsOwnQueue) {
+  const CapabilitySet java_9{Capability::reachability_fence};
+  const auto arrival = [](Word serial, int slot = ReferenceView::no_slot) {
+    return ok(serial, Steps::foreign(slot), 0, 0);
+  };
+  Steps held;
+  held.box("s0").make("new_weak s1 s0 2").make("new_phantom s2 s1 1").then("drop s0");
+  EXPECT_EQ(Steps(held).then("poll_queue s3 1", arrival(2, 2)).findings(java_9), "REF-04 still-reachable");
+
+  Steps back(held);
+  back.then("drop s1").then("poll_queue s1 2", arrival(1)).then("poll_queue s3 1", arrival(2, 2));
+  EXPECT_EQ(back.findings(java_9), "");
+  EXPECT_EQ(back.findings(), "REF-04 still-reachable");
+
+  Steps later(held);
+  later.then("drop s1").then("poll_queue s3 1", arrival(2, 2)).then("poll_queue s1 2", arrival(1));
+  later.make("new_weak s4 s1 0").then("drop s1").then("get_referent s1 s4", ok(Steps::foreign()));
+  EXPECT_EQ(later.findings(java_9), "");
+  EXPECT_EQ(later.findings(), "REF-04 outlasted-death");
+}
+
 TEST(ReferenceRules, AWeakReferenceOutlastsASoftOne) {
   const Steps start = two_references("new_soft", "new_weak");
   EXPECT_EQ(Steps(start).then("get_referent s3 s2", ok(0)).then("get_referent s3 s1", ok(Steps::boxed())).findings(),

@@ -59,7 +59,10 @@ void judge_phantom_arrival(Judge& judge, Reference& reference) {
   const Holder holder = known.can_follow(reference.referent)
                             ? known.reachability.holder_of(reference.referent, Holder::nobody)
                             : Holder::unknown;
-  if (holder == Holder::unknown) {
+  // A referent that is kept, and is itself a registered reference, may yet be enqueued and so come back.
+  const Reference* const kept = known.clears_on_enqueue() ? nullptr : known.find_reference(reference.referent);
+  const bool can_return = kept != nullptr && kept->queue != 0;
+  if (holder == Holder::unknown || (can_return && known.reachability.may_have_lapsed(kept->self, reference.made_at))) {
     return;
   }
   judge.check("REF-04");
@@ -69,7 +72,9 @@ void judge_phantom_arrival(Judge& judge, Reference& reference) {
                     (holder == Holder::program ? "the program" : "an object whose finaliser had not run"),
                 "not enqueued", "enqueued"});
   }
-  known.reachability.note_death(reference.referent, Sign::phantom_enqueued);
+  if (!can_return) {
+    known.reachability.note_death(reference.referent, Sign::phantom_enqueued);
+  }
 }
 
 void judge_resurrection(Judge& judge, ObjectId id) {
