@@ -17,6 +17,7 @@ enum class Capability : std::uint8_t {
   heap_limit,   // takes the settings max_heap and initial_heap
   heap_tuning,  // takes the settings young_size, tenuring_age, tlab_size and large_object_size
   heap_usage,   // reports used, committed and maximum bytes
+  heap_sizing,  // claims that those figures start near initial_heap and grow, as HotSpot's do
   heap_dumps,
   object_layout,  // tells offsets and sizes
   white_box,      // shows addresses, spaces and headers
@@ -45,7 +46,10 @@ enum class Capability : std::uint8_t {
   permanent_generation,
   code_cache_limit,
   strings,
-  references,
+  references,  // weak ones, and queues
+  soft_references,
+  phantom_references,
+  clearing_enqueue,  // as from Java 9 on, enqueue() and the collector clear what they enqueue
   reachability_fence,
   finalisation,
   explicit_collection,  // no option has turned System.gc off or weakened it

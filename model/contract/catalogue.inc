@@ -121,7 +121,7 @@
 
 {"HEAP-08", Level::hotspot, "Heap and collection",
  "The heap starts near -Xms, grows on demand and never passes -Xmx; used <= committed <= max.",
- "observed", {heap_usage, heap_limit, hotspot_conventions}},
+ "observed", {heap_usage, heap_limit, heap_sizing}},
 
 {"HEAP-09", Level::hotspot, "Heap and collection",
  "Exhaustion reads \"Java heap space\"; an array of length 2^31-1 reads \"Requested array size exceeds VM limit\".",
@@ -373,12 +373,12 @@
 
 {"REF-03", Level::must, "References and finalisation",
  "Soft references to softly reachable objects are cleared before OutOfMemoryError is thrown.",
- "SoftReference", {references, heap_limit}},
+ "SoftReference", {references, soft_references, heap_limit}},
 
 {"REF-04", Level::must, "References and finalisation",
  "A phantom reference always yields null and is enqueued only when no stronger path remains and finalisation is "
  "over.",
- "PhantomReference", {references}},
+ "PhantomReference", {references, phantom_references}},
 
 {"REF-05", Level::must, "References and finalisation",
  "A reachable, registered reference that the collector clears is enqueued, once, on its own queue.",

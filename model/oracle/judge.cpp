@@ -13,8 +13,9 @@ namespace {
 
 bool uses_only_the_heap(const Trace& trace) {
   using enum Capability;
-  return CapabilitySet{objects, multi_arrays, cloning, identity_hashes, heap_limit, heap_usage, references}.has(
-      trace.needs());
+  return CapabilitySet{objects,    multi_arrays, cloning,         identity_hashes,   heap_limit,
+                       heap_usage, references,   soft_references, phantom_references}
+      .has(trace.needs());
 }
 
 // The trials cannot take every path through a class library.

@@ -20,8 +20,9 @@ class ReferenceScript {
   ReferenceScript& box(const std::string& slot) { return then("new_array " + slot + " Object[] 1", ok(boxed())); }
   ReferenceScript& make(const std::string& statement) { return then(statement, ok(foreign())); }
 
-  Judged judged(CapabilitySet lacking = {}) const {
+  Judged judged(CapabilitySet lacking = {}, std::int64_t stale_pointers = 0) const {
     TargetTraits traits = traits_with_every_capability();
+    traits.stale_pointers = stale_pointers;
     traits.capabilities = traits.capabilities.without(lacking);
     return judge_script(text_, replies_, Ending::completed, traits);
   }
@@ -126,7 +127,7 @@ TEST(ReferenceRules, EnqueueClearsFromJava9On) {
   steps.box("s0").make("new_weak s1 s0 1").then("enqueue_reference s1", ok(1));
   steps.then("get_referent s2 s1", ok(Steps::boxed(0)));
   EXPECT_EQ(steps.findings(), "REF-06 not-cleared");
-  EXPECT_EQ(steps.findings({Capability::reachability_fence}), "");
+  EXPECT_EQ(steps.findings({Capability::clearing_enqueue}), "");
 }
 
 TEST(ReferenceRules, QueuesGiveOnlyTheirOwnAndOnlyOnce) {
@@ -159,6 +160,16 @@ TEST(ReferenceRules, AFewStalePointersAreNoFault) {
   EXPECT_EQ(after_exhaustion(32), "REF-03 not-cleared");
 }
 
+TEST(ReferenceRules, WhatDeclaredStalePointersMayKeepNeitherPassesNorFails) {
+  const auto clearing = [](int cleared) {
+    return Steps().then("abandon_weakly 32 8 0", ok(0, cleared)).judged({}, 16);
+  };
+  EXPECT_EQ(clearing(28).checks("REF-08"), 1);
+  EXPECT_EQ(clearing(16).checks("REF-08"), 0);
+  EXPECT_EQ(clearing(16).signatures(), "");
+  EXPECT_EQ(clearing(15).signatures(), "REF-08 not-cleared");
+}
+
 TEST(ReferenceRules, OnlyWhatOutlastsAnOutOfMemoryErrorExcusesOne) {
   const auto holding = [](const std::string& creation) {
     Steps steps;
@@ -171,7 +182,7 @@ TEST(ReferenceRules, OnlyWhatOutlastsAnOutOfMemoryErrorExcusesOne) {
   const std::string needless = "HEAP-07 needless-exhaustion";
   EXPECT_EQ(findings(holding("new_soft s1 s0 0")), needless);
   EXPECT_EQ(findings(holding("new_phantom s1 s0 1")), needless);
-  EXPECT_EQ(findings(holding("new_phantom s1 s0 1"), {Capability::reachability_fence}), "");
+  EXPECT_EQ(findings(holding("new_phantom s1 s0 1"), {Capability::clearing_enqueue}), "");
 
   Steps finalisable = holding("new_finalisable s0 s0 0 0");
   EXPECT_EQ(findings(finalisable), "");

@@ -17,6 +17,11 @@ namespace jmemcheck {
 
 enum class Strength : std::uint8_t { soft, weak, phantom };
 
+constexpr Capability capability_for(Strength strength) {
+  using enum Capability;
+  return std::array{soft_references, references, phantom_references}[static_cast<int>(strength)];
+}
+
 inline constexpr int queue_count = 3;
 using Queue = Number<1, queue_count>;
 // 0 stands for none.
@@ -32,7 +37,7 @@ template <Strength Which>
 struct NewReference {
   static constexpr std::string_view name =
       std::array<std::string_view, 3>{"new_soft", "new_weak", "new_phantom"}[static_cast<int>(Which)];
-  static constexpr CapabilitySet needs{Capability::references};
+  static constexpr CapabilitySet needs{Capability::references, capability_for(Which)};
   Slot to;
   Slot referent;
   OptionalQueue queue;
@@ -87,7 +92,7 @@ struct AwaitReference {
 // entries that are not cleared, and the number of those whose chunk is not as it was made.
 struct GrowSoftCache {
   static constexpr std::string_view name = "grow_soft_cache";
-  static constexpr CapabilitySet needs{Capability::references, Capability::heap_limit};
+  static constexpr CapabilitySet needs{Capability::references, Capability::soft_references, Capability::heap_limit};
   Count chunk_bytes;
   Count count;
 };
@@ -95,7 +100,7 @@ struct GrowSoftCache {
 // Observes the census, and takes the cache apart entry by entry.
 struct ReleaseSoftCache {
   static constexpr std::string_view name = "release_soft_cache";
-  static constexpr CapabilitySet needs{Capability::references, Capability::heap_limit};
+  static constexpr CapabilitySet needs{Capability::references, Capability::soft_references, Capability::heap_limit};
 };
 
 // Makes `count` unconnected byte[chunk_bytes], each with a weak reference, and holds them through `ageing` calls of

@@ -12,7 +12,7 @@ namespace {
 
 struct NewFinalisableRule : WatcherCreationRule<op::NewFinalisable> {
   static void apply(const Op& op, State& state) {
-    const ObjectId self = state.create(foreign_type);
+    const ObjectId self = create(state);
     state.area<ReferenceState>().add_finalisable(self, state.graph.id_in(op.payload), op.resurrects.value != 0,
                                                  op.throws.value != 0);
     state.graph.hold(op.to, self);

@@ -16,6 +16,11 @@ struct WatcherCreationRule {
   static bool judge(const Op& /*op*/, Judge& judge) {
     return judge_creation(judge, "HEAP-05", foreign_type, 0, ReferenceState::object_footprint);
   }
+  // A stale pointer may keep all that it takes.
+  static ObjectId create(State& state) {
+    state.allocated_in_graph += ReferenceState::object_footprint;
+    return state.create(foreign_type);
+  }
 };
 
 // Whether the reference object has been strongly reachable since it was made. Requires that it is now.

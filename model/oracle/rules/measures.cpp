@@ -23,7 +23,7 @@ struct ReadHeapUsageRule {
     const std::int64_t max = take();
     const std::int64_t at_start = take();
     const State& state = judge.state();
-    if (!state.traits.capabilities.has({Capability::heap_limit, Capability::hotspot_conventions})) {
+    if (!state.traits.capabilities.has({Capability::heap_limit, Capability::heap_sizing})) {
       return false;
     }
     judge.check("HEAP-08");

@@ -15,8 +15,18 @@ namespace {
 
 constexpr Type byte_array = Type::array_of(Kind::byte);
 
-// How many of so many dead objects stale pointers may keep.
+// How many of so many dead objects any VM may keep.
 std::int64_t most_retained(std::int64_t dead) { return 3 + dead / 8; }
+
+// Whether so many survivors break the requirement. More than is usual, but no more than the target's stale pointers
+// may keep, says nothing either way.
+bool are_too_many(Judge& judge, Requirement requirement, std::int64_t survivors, std::int64_t dead) {
+  const std::int64_t allowed = std::max(most_retained(dead), judge.state().traits.stale_pointers);
+  if (dead > allowed && (survivors <= most_retained(dead) || survivors > allowed)) {
+    judge.check(requirement);
+  }
+  return survivors > allowed;
+}
 
 Footprint held_chunk(const State& state, Count chunk_bytes) {
   return state.footprint(byte_array, chunk_bytes.value) + ReferenceState::cache_entry_footprint;
@@ -43,10 +53,7 @@ std::optional<std::int64_t> judge_census(Judge& judge) {
   }
   const std::int64_t doomed = std::exchange(cache.doomed, 0);
   const std::int64_t survivors = static_cast<std::int64_t>(uncleared) - (cache.entries - doomed);
-  if (doomed > most_retained(doomed)) {
-    judge.check("REF-03");
-  }
-  if (survivors > most_retained(doomed)) {
+  if (are_too_many(judge, "REF-03", survivors, doomed)) {
     judge.report({"REF-03", "not-cleared", "OutOfMemoryError was thrown while soft references held memory",
                   fmt::format("all {} cleared", doomed), fmt::format("{} not cleared", survivors)});
     return std::nullopt;
@@ -85,7 +92,7 @@ struct GrowSoftCacheRule {
       judge_exhaustion(judge, each);
     } else if ((each * wanted).least_bytes > state.heap_ceiling_bytes()) {
       // The entries could not all have stayed, and giving up instead would have been found out.
-      if (op.count.value > most_retained(op.count.value)) {
+      if (op.count.value > std::max(most_retained(op.count.value), state.traits.stale_pointers)) {
         judge.check("REF-03");
       }
       judge_heap_limit(judge, each * std::max<std::int64_t>(0, *uncleared - earlier));
@@ -96,6 +103,7 @@ struct GrowSoftCacheRule {
   static void apply(const Op& op, State& state) {
     current_cache(state).entries += op.count.value;
     state.allocated += held_chunk(state, op.chunk_bytes) * op.count.value;
+    state.note_garbage(held_chunk(state, op.chunk_bytes));
   }
 };
 
@@ -136,17 +144,18 @@ struct AbandonWeaklyRule {
     // A VM that cannot move an array while native code works on it may have to let the request pass.
     const bool may_be_held_off = state.area<ThreadArea>().native_companies > 0;
     if (state.traits.capabilities.has(Capability::explicit_collection) && !may_be_held_off &&
-        count > most_retained(count)) {
-      judge.check("REF-08");
-      if (cleared < static_cast<Word>(count - most_retained(count))) {
-        judge.report({"REF-08", "not-cleared", "System.gc() left weak references to unreachable objects",
-                      fmt::format("all {} cleared", count),
-                      fmt::format("{} cleared after {} calls", cleared, Op::attempts)});
-      }
+        are_too_many(judge, "REF-08", count - static_cast<std::int64_t>(cleared), count)) {
+      judge.report({"REF-08", "not-cleared", "System.gc() left weak references to unreachable objects",
+                    fmt::format("all {} cleared", count),
+                    fmt::format("{} cleared after {} calls", cleared, Op::attempts)});
     }
     return true;
   }
-  static void apply(const Op& op, State& state) { state.allocated += request(op, state); }
+  static void apply(const Op& op, State& state) {
+    state.allocated += request(op, state);
+    state.note_garbage(held_chunk(state, op.chunk_bytes));
+    state.note_garbage(state.footprint(object_array, op.count.value));
+  }
 };
 
 }  // namespace

@@ -18,7 +18,7 @@ template <Strength Which>
 struct NewReferenceRule : WatcherCreationRule<op::NewReference<Which>> {
   using Op = op::NewReference<Which>;
   static void apply(const Op& op, State& state) {
-    const ObjectId self = state.create(foreign_type);
+    const ObjectId self = WatcherCreationRule<Op>::create(state);
     state.area<ReferenceState>().add_reference(self, state.graph.id_in(op.referent), Which, op.queue.value);
     state.graph.hold(op.to, self);
   }

@@ -74,8 +74,7 @@ class ReferenceState final : public AreaState {
   const Finalisable* find_finalisable(ObjectId id) const;
   Reference& reference(ObjectId id) { return references[reference_indices_.at(id)]; }
 
-  // Java 9 brought the fence, and with it the rules that enqueue() and the collector clear what they enqueue.
-  bool clears_on_enqueue() const { return state_.traits.capabilities.has(Capability::reachability_fence); }
+  bool clears_on_enqueue() const { return state_.traits.capabilities.has(Capability::clearing_enqueue); }
   // Objects of other areas, such as strings, may come back in ways of which this one knows nothing.
   bool can_follow(ObjectId id) const;
 

@@ -16,13 +16,13 @@ namespace {
 Queue any_queue(TraceBuilder& builder) { return {builder.dice.between(1, queue_count)}; }
 
 void refer(TraceBuilder& builder, Slot to, Slot referent, OptionalQueue queue) {
-  switch (builder.dice.below(4)) {
-    case 0:
-      return builder.emit(op::NewSoft{to, referent, queue});
-    case 1:
-      return builder.emit(op::NewPhantom{to, referent, queue});
-    default:
-      return builder.emit(op::NewWeak{to, referent, queue});
+  const std::int64_t choice = builder.dice.below(4);
+  if (choice == 0 && builder.target_has(Capability::soft_references)) {
+    builder.emit(op::NewSoft{to, referent, queue});
+  } else if (choice == 1 && builder.target_has(Capability::phantom_references)) {
+    builder.emit(op::NewPhantom{to, referent, queue});
+  } else {
+    builder.emit(op::NewWeak{to, referent, queue});
   }
 }
 
@@ -248,7 +248,7 @@ std::vector<Move> reference_moves() {
       {.name = "outgrow soft cache",
        .emit = outgrow_soft_cache,
        .per_case = 0.07,
-       .needs = {references, heap_limit},
+       .needs = {references, soft_references, heap_limit},
        .serves = {"REF-03"}},
       {.name = "abandon weakly",
        .emit = abandon_weakly,

@@ -28,10 +28,11 @@ TargetDescription describe_native(const jmem::Config& config) {
       .cases_per_batch = 256};
   CapabilitySet& capabilities = description.traits.capabilities;
   capabilities.add({strings, direct_memory, direct_limit});
-  capabilities.add({references, reachability_fence, finalisation, explicit_collection});
+  capabilities.add({references, soft_references, phantom_references, clearing_enqueue});
+  capabilities.add({reachability_fence, finalisation, explicit_collection});
   capabilities.add({class_initialisation, default_methods, serialisation});
   capabilities.add({white_box, threads, thread_limit, monitors, atomics, native_array_access});
-  capabilities.add({heap_usage, heap_dumps, object_layout, generations, bump_allocation});
+  capabilities.add({heap_usage, heap_sizing, heap_dumps, object_layout, generations, bump_allocation});
   if (config.use_tlabs) {
     capabilities.add(tlabs);
   }

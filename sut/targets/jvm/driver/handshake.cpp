@@ -138,7 +138,7 @@ TargetDescription shake_hands(Vm& vm) {
       .cases_per_batch = cases_per_configuration};
   CapabilitySet& capabilities = description.traits.capabilities;
   if (vm.is_hotspot) {
-    capabilities.add({hotspot, hotspot_conventions, fixed_stacks, merged_stacks});
+    capabilities.add({hotspot, hotspot_conventions, heap_sizing, fixed_stacks, merged_stacks});
     capabilities.add(vm.collects ? CapabilitySet{heap_dumps} : CapabilitySet{});
     // A killed VM would leave its file of counters in /tmp.
     vm.launcher.add_flag("-XX:-UsePerfData");
@@ -152,6 +152,10 @@ TargetDescription shake_hands(Vm& vm) {
   run_trials(vm, description);
   const CapabilitySet ruled_out = ruled_out_by(report ? report->flags : vm.launcher.command(), description);
   capabilities = capabilities.without(ruled_out);
+  // Java 9 brought both.
+  if (capabilities.has(reachability_fence)) {
+    capabilities.add(clearing_enqueue);
+  }
   if (!vm.launcher.has_flag_for(Setting::max_heap)) {
     capabilities = capabilities.without({heap_limit});
   }

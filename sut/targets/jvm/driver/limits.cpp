@@ -145,7 +145,7 @@ void measure_heap_limit(const Vm& vm, TargetDescription& description) {
   } else if (small.records[in_many].outcome == Outcome::ok) {
     traits.exhaustion = Exhaustion::absent;
     // HotSpot's other defaults follow from this limit.
-    constexpr CapabilitySet lost{Capability::hotspot_conventions, Capability::heap_dumps};
+    constexpr CapabilitySet lost{Capability::hotspot_conventions, Capability::heap_sizing, Capability::heap_dumps};
     traits.capabilities = traits.capabilities.without(lost);
     note(ignores(flag));
     description.limitations.back().of.add(vm.is_hotspot ? lost : CapabilitySet{});

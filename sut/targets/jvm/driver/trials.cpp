@@ -106,16 +106,23 @@ void try_stack_traces(Trace& trace) {
   trace.operations.front().body_size = 1;
 }
 
-void try_references(Trace& trace) {
-  const auto use = [&](const auto& creation) {
-    add(trace, op::New{s0, plain}, creation, op::GetReferent{s0, s1}, op::EnqueueReference{s1}, op::AwaitReference{s1},
-        op::ClearReference{s1}, op::PollQueue{s1, {1}});
-  };
-  use(op::NewSoft{s1, s0, {1}});
-  use(op::NewWeak{s1, s0, {1}});
-  use(op::NewPhantom{s1, s0, {1}});
-  add(trace, op::GrowSoftCache{{1}, {2}}, op::ReleaseSoftCache{}, op::AbandonWeakly{{0}, {0}, {0}});
+template <Strength Which>
+void use_reference(Trace& trace) {
+  add(trace, op::New{s0, plain}, op::NewReference<Which>{s1, s0, {1}}, op::GetReferent{s0, s1},
+      op::EnqueueReference{s1}, op::AwaitReference{s1}, op::ClearReference{s1}, op::PollQueue{s1, {1}});
 }
+
+void try_references(Trace& trace) {
+  use_reference<Strength::weak>(trace);
+  add(trace, op::AbandonWeakly{{0}, {0}, {0}});
+}
+
+void try_soft_references(Trace& trace) {
+  use_reference<Strength::soft>(trace);
+  add(trace, op::GrowSoftCache{{1}, {2}}, op::ReleaseSoftCache{});
+}
+
+void try_phantoms(Trace& trace) { use_reference<Strength::phantom>(trace); }
 
 void try_fence(Trace& trace) { add(trace, op::FenceInHotCode{{0}}); }
 
@@ -166,12 +173,12 @@ std::vector<Trace> trials() {
   std::vector<Trace> all;
   // Each needs at most one capability that no earlier one does, which is the one that its failure takes away.
   for (const auto write :
-       {try_objects,           try_multi_arrays,   try_cloning,         try_identity_hashes, try_class_loading,
-        try_ballast,           try_direct_memory,  try_strings,         try_frames,          try_threads,
-        try_interning_races,   try_native_frames,  try_stack_traces,    try_references,      try_fence,
-        try_finalisation,      try_initialisation, try_default_methods, try_serialisation,   try_monitors,
-        try_atomics,           try_locked_updates, try_heap_usage,      try_measuring,       try_loading_company,
-        try_interning_company, try_native_company}) {
+       {try_objects,         try_multi_arrays,    try_cloning,           try_identity_hashes, try_class_loading,
+        try_ballast,         try_direct_memory,   try_strings,           try_frames,          try_threads,
+        try_interning_races, try_native_frames,   try_stack_traces,      try_references,      try_soft_references,
+        try_phantoms,        try_fence,           try_finalisation,      try_initialisation,  try_default_methods,
+        try_serialisation,   try_monitors,        try_atomics,           try_locked_updates,  try_heap_usage,
+        try_measuring,       try_loading_company, try_interning_company, try_native_company}) {
     Trace& trace = all.emplace_back();
     trace.classes = {{.fields = {Kind::integer, Kind::reference}}, {.superclass = 0, .cloneable = true}};
     write(trace);
