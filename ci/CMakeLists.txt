@@ -10,7 +10,7 @@ target_compile_definitions(jmemcheck PRIVATE
 target_compile_options(jmemcheck PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(jmemcheck PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
   jmem jmemcheck_heap_dump jmemcheck_layout jmemcheck_properties jmemcheck_scenarios jmemcheck_targets)
-add_dependencies(jmemcheck planted_faults boehm_plugin semispace_plugin)
+add_dependencies(jmemcheck planted_faults boehm_plugin semispace_plugin with_references_plugin)
 
 jmemcheck_python_tests(command_tests FOLDER tests)
 jmemcheck_python_tests(script_tests FOLDER scripts/tests)

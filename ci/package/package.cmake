@@ -13,8 +13,8 @@ install(TARGETS planted_faults boehm_plugin semispace_plugin LIBRARY DESTINATION
 install(DIRECTORY sut/targets/plugin/include/jmemcheck DESTINATION include)
 install(DIRECTORY sut/runtime/jmem DESTINATION include FILES_MATCHING PATTERN "*.hpp")
 install(DIRECTORY reports/jmemcheck_reports DESTINATION share/jmemcheck/python PATTERN __pycache__ EXCLUDE)
-install(FILES sut/runtime/examples/embedding.cpp sut/targets/plugin/example/semispace.c ci/workflow.yml
-  DESTINATION share/jmemcheck/examples)
+install(FILES sut/runtime/examples/embedding.cpp sut/targets/plugin/example/semispace.c
+  sut/targets/plugin/example/with_references.c ci/workflow.yml DESTINATION share/jmemcheck/examples)
 install(DIRECTORY ci/known-failures DESTINATION share/jmemcheck)
 install(DIRECTORY docs DESTINATION share/doc/jmemcheck)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/jmemcheck)

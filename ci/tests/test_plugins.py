@@ -1,15 +1,13 @@
-"""Plug-ins as their authors meet them: the two that come with the suite, and the example with one mistake put in."""
+"""Plug-ins as their authors meet them: those that come with the suite, and the example with one mistake put in."""
 
 import os
 import re
 import subprocess
-from pathlib import Path
 
 import pytest
 from command import by_id, jmemcheck, run
+from plugins import MODULES, SOURCES, build, check, having
 
-SOURCES = Path(__file__).parents[2] / "sut/targets/plugin"
-MODULES = Path(os.environ["JMEMCHECK"]).parents[1] / "lib/jmemcheck"
 BASIC = {"HEAP-02", "HEAP-04", "HEAP-05", "OBJ-01", "OBJ-02", "ARR-01"}
 LIMIT = {"HEAP-06", "HEAP-07", "HEAP-14", "ARR-03"}
 CLONE_AND_HASH = {"OBJ-09", "OBJ-10", "OBJ-12"}
@@ -21,28 +19,8 @@ COLLECT = "static void collect(void) {"
 NEVER_COLLECTS = {COLLECT: COLLECT + "return;"}
 
 
-def build(folder, changes, *flags):
-    """The example with each key of `changes` replaced by its value, built with nothing but the header."""
-    source = (SOURCES / "example/semispace.c").read_text()
-    for old, new in changes.items():
-        assert source.count(old) == 1, old
-        source = source.replace(old, new)
-    (folder / "gc.c").write_text("#include <signal.h>\n#include <stdio.h>\n#include <unistd.h>\n" + source)
-    command = ["cc", "-shared", "-fPIC", "-O1", f"-I{SOURCES / 'include'}", *flags, "gc.c", "-o", "gc.so"]
-    subprocess.run(command, cwd=folder, check=True)
-    return f"plugin:{folder / 'gc.so'}"
-
-
 def while_loading(statements):
     return {ENTRY: f"__attribute__((constructor)) static void loaded(void) {{ {statements} }}\n{ENTRY}"}
-
-
-def check(folder, target, *arguments):
-    return run(folder / "out", "--target", target, "--cases", 128, *arguments)
-
-
-def having(results, *verdicts):
-    return {name for name, requirement in by_id(results).items() if requirement["verdict"] in verdicts}
 
 
 @pytest.mark.parametrize(("name", "more"), [("semispace", set()), ("boehm", {"ARR-02"})])
@@ -96,7 +74,7 @@ UNUSABLE = {
     "no struct": ({"return &plugin;": "return NULL;"}, "jmemcheck_plugin() returned NULL"),
     "wild struct": ({"return &plugin;": "return (void*)8;"}, "SIGSEGV in jmemcheck_plugin() or its result"),
     "no functions": ({".collect = collect,": "", ".class_of = class_of,": ""}, "set .class_of, .collect"),
-    "flags": ({FLAGS: ".flags = 6,"}, ".flags are 0x6"),
+    "flags": ({FLAGS: ".flags = 96,"}, ".flags are 0x60"),
     "slack": ({FLAGS: ".stale_pointers = 1000,"}, ".stale_pointers is 1000; leave it zero, or set it between 1 and 16"),
     "tiny heap": ({FLAGS: ".least_heap_bytes = 4,"}, ".least_heap_bytes is 4"),
     "crash on load": (while_loading('printf("last words"); raise(SIGSEGV);'), "start(). It printed:\nlast words"),

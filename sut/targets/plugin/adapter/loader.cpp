@@ -9,28 +9,74 @@
 namespace jmemcheck::plugin {
 namespace {
 
-void require_members(const jmc_plugin& plugin) {
-  std::string missing;
-  const auto require = [&](auto* member, const char* name) {
-    if (member == nullptr) {
-      missing.append(missing.empty() ? "." : ", .").append(name);
-    }
-  };
-  require(plugin.name, "name");
-  require(plugin.start, "start");
-  require(plugin.define_class, "define_class");
-  require(plugin.new_instance, "new_instance");
-  require(plugin.new_array, "new_array");
-  require(plugin.class_of, "class_of");
-  require(plugin.array_length, "array_length");
-  require(plugin.primitive_at, "primitive_at");
-  require(plugin.get_reference, "get_reference");
-  require(plugin.put_reference, "put_reference");
-  require(plugin.collect, "collect");
-  require(plugin.collection_count, "collection_count");
-  if (!missing.empty()) {
-    throw TargetError(fmt::format("its jmc_plugin leaves a required member NULL; set {}", missing));
+// Members that are given together or not at all.
+class Group {
+ public:
+  Group& with(auto* member, const char* name) {
+    std::string& names = member == nullptr ? missing_ : given_;
+    names.append(names.empty() ? "." : ", .").append(name);
+    return *this;
   }
+
+  const std::string& missing() const { return missing_; }
+
+  // Throws if only some are.
+  bool is_given(const char* purpose) const {
+    if (!given_.empty() && !missing_.empty()) {
+      throw TargetError(fmt::format("it has only some of the functions for {}; set {} too, or leave {} NULL", purpose,
+                                    missing_, given_));
+    }
+    return missing_.empty();
+  }
+
+ private:
+  std::string given_;
+  std::string missing_;
+};
+
+void require_members(const jmc_plugin& plugin) {
+  Group required;
+  required.with(plugin.name, "name")
+      .with(plugin.start, "start")
+      .with(plugin.define_class, "define_class")
+      .with(plugin.new_instance, "new_instance")
+      .with(plugin.new_array, "new_array")
+      .with(plugin.class_of, "class_of")
+      .with(plugin.array_length, "array_length")
+      .with(plugin.primitive_at, "primitive_at")
+      .with(plugin.get_reference, "get_reference")
+      .with(plugin.put_reference, "put_reference")
+      .with(plugin.collect, "collect")
+      .with(plugin.collection_count, "collection_count");
+  if (!required.missing().empty()) {
+    throw TargetError(fmt::format("its jmc_plugin leaves a required member NULL; set {}", required.missing()));
+  }
+}
+
+CapabilitySet reference_capabilities(const jmc_plugin& plugin) {
+  using enum Capability;
+  Group weak;
+  weak.with(plugin.new_reference, "new_reference")
+      .with(plugin.get_referent, "get_referent")
+      .with(plugin.clear_reference, "clear_reference")
+      .with(plugin.enqueue_reference, "enqueue_reference")
+      .with(plugin.poll_queue, "poll_queue");
+  Group finalisers;
+  finalisers.with(plugin.add_finaliser, "add_finaliser").with(plugin.run_finalisers, "run_finalisers");
+
+  CapabilitySet found = weak.is_given("references") ? CapabilitySet{references, clearing_enqueue} : CapabilitySet{};
+  const auto add = [&](Capability capability, bool is_present, const char* name) {
+    if (is_present && !found.has(references)) {
+      throw TargetError(
+          fmt::format("it has {}, which cannot be checked without weak references; set {}", name, weak.missing()));
+    }
+    found.add(is_present ? CapabilitySet{capability} : CapabilitySet{});
+  };
+  add(soft_references, (plugin.flags & JMC_SOFT_REFERENCES) != 0, "JMC_SOFT_REFERENCES");
+  add(phantom_references, (plugin.flags & JMC_PHANTOM_REFERENCES) != 0, "JMC_PHANTOM_REFERENCES");
+  add(explicit_collection, (plugin.flags & JMC_EXPLICIT_COLLECTION) != 0, "JMC_EXPLICIT_COLLECTION");
+  add(finalisation, finalisers.is_given("finalisers"), "finalisers");
+  return found;
 }
 
 // Zero gives `usual`.
@@ -88,10 +134,14 @@ jmc_plugin read_interface(EntryPoint entry_point) {
 }
 
 TargetTraits traits_of(const jmc_plugin& plugin) {
-  if ((plugin.flags & ~std::uint64_t{JMC_HEAP_LIMIT}) != 0) {
-    throw TargetError(fmt::format("its .flags are {:#x}; set them to 0 or JMC_HEAP_LIMIT", plugin.flags));
+  constexpr std::uint64_t known_flags =
+      JMC_HEAP_LIMIT | JMC_SOFT_REFERENCES | JMC_PHANTOM_REFERENCES | JMC_EXPLICIT_COLLECTION;
+  if ((plugin.flags & ~known_flags) != 0) {
+    throw TargetError(
+        fmt::format("its .flags are {:#x}; use only JMC_HEAP_LIMIT and the others of plugin.h", plugin.flags));
   }
   TargetTraits traits{.capabilities = {Capability::objects}};
+  traits.capabilities.add(reference_capabilities(plugin));
   for (const auto& [capability, is_present] : {std::pair{Capability::heap_limit, (plugin.flags & JMC_HEAP_LIMIT) != 0},
                                                {Capability::multi_arrays, plugin.new_multi_array != nullptr},
                                                {Capability::cloning, plugin.clone != nullptr},
@@ -99,6 +149,12 @@ TargetTraits traits_of(const jmc_plugin& plugin) {
     if (is_present) {
       traits.capabilities.add(capability);
     }
+  }
+  if (plugin.heap_usage != nullptr) {
+    if (!traits.capabilities.has(Capability::heap_limit)) {
+      throw TargetError("it has .heap_usage, which cannot be checked without a limit; add JMC_HEAP_LIMIT to .flags");
+    }
+    traits.capabilities.add({Capability::heap_usage, Capability::heap_sizing});
   }
   // The bounds keep a plug-in from declaring so much slack that no exhaustion could be held against it.
   const std::int64_t heap = declared("least_heap_bytes", plugin.least_heap_bytes, mib, 256 * kib, gib);

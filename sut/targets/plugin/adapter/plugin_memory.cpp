@@ -11,10 +11,11 @@
 namespace jmemcheck::plugin {
 namespace {
 
-// The two enumerations list the kinds in the same order.
-static_assert(JMC_CHAR == static_cast<int>(Kind::character) && JMC_FLOAT == static_cast<int>(Kind::single) &&
-              JMC_REFERENCE == static_cast<int>(Kind::reference));
-jmc_kind plugin_kind(Kind kind) { return static_cast<jmc_kind>(kind); }
+// A conservative collector would find the suite's dead references in the unwritten parts of its own frames.
+[[gnu::noinline]] void wipe_dead_frames() {
+  std::array<char, 8 * kib> frames;
+  explicit_bzero(frames.data(), frames.size());
+}
 
 }  // namespace
 
@@ -29,6 +30,9 @@ PluginMemory::PluginMemory(const jmc_plugin& plugin, const Settings& settings) :
         limit, refusal));
   }
   collections_at_start_ = plugin_.collection_count();
+  if (plugin_.heap_usage != nullptr) {
+    usage_at_start_ = plugin_.heap_usage();
+  }
 }
 
 void PluginMemory::define_classes(std::span<const ClassShape> shapes) {
@@ -75,9 +79,9 @@ PluginMemory::Created PluginMemory::new_multi_array(Type type, std::span<const s
 }
 
 PluginMemory::Created PluginMemory::clone(Ref object) {
-  roots_[original_root] = object;
-  const jmc_status status = plugin_.clone(&roots_[original_root], &roots_[result_root]);
-  roots_[original_root] = nullptr;
+  roots_[argument_root] = object;
+  const jmc_status status = plugin_.clone(&roots_[argument_root], &roots_[result_root]);
+  roots_[argument_root] = nullptr;
   return created("clone", status);
 }
 
@@ -100,6 +104,11 @@ PluginMemory::Created PluginMemory::created(const char* function, jmc_status sta
     default:
       throw NonsenseReply(fmt::format("{}() returned {}; return JMC_OK or another jmc_status", function, status));
   }
+}
+
+void PluginMemory::collect_full() {
+  wipe_dead_frames();
+  plugin_.collect();
 }
 
 bool PluginMemory::is_instance(Ref object, int class_index) const {

@@ -10,7 +10,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "sut/targets/in_process/machine.hpp"
+#include "sut/targets/in_process/reference_area.hpp"
 #include "sut/targets/plugin/include/jmemcheck/plugin.h"
 
 namespace jmemcheck::plugin {
@@ -19,6 +19,11 @@ namespace jmemcheck::plugin {
 class NonsenseReply : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+// The two enumerations list the kinds in the same order.
+static_assert(JMC_CHAR == static_cast<int>(Kind::character) && JMC_FLOAT == static_cast<int>(Kind::single) &&
+              JMC_REFERENCE == static_cast<int>(Kind::reference));
+inline jmc_kind plugin_kind(Kind kind) { return static_cast<jmc_kind>(kind); }
 
 class PluginMemory {
  public:
@@ -70,12 +75,23 @@ class PluginMemory {
   Created array_copy(Ref source, std::int32_t source_start, Ref destination, std::int32_t start, std::int32_t count);
 
   void collect_young() { plugin_.collect_young != nullptr ? plugin_.collect_young() : plugin_.collect(); }
-  void collect_full() { plugin_.collect(); }
+  void collect_full();
   std::uint64_t collections() const { return plugin_.collection_count() - collections_at_start_; }
 
+  jmc_usage usage() const { return plugin_.heap_usage(); }
+  jmc_usage usage_at_start() const { return usage_at_start_; }
+
  private:
-  // The plug-in's arguments that are roots. Null between calls.
-  enum OwnRoot : int { original_root = in_process::root_count, result_root, all_roots };
+  friend class in_process::ReferenceSupport<PluginMemory>;
+
+  // The first two are the plug-in's arguments that are roots, and are null between calls.
+  enum OwnRoot : int {
+    argument_root = in_process::root_count,
+    result_root,
+    first_reference_root,
+    first_queue_root = first_reference_root + int{in_process::reference_root_count},
+    all_roots = first_queue_root + int{in_process::cache_queue}
+  };
 
   struct DefinedClass {
     const jmc_class* handle = nullptr;
@@ -107,6 +123,7 @@ class PluginMemory {
   std::array<Ref, all_roots> roots_{};
   jmc_options options_;
   std::uint64_t collections_at_start_ = 0;
+  jmc_usage usage_at_start_{};
   std::vector<DefinedClass> classes_;
   std::array<const jmc_class*, Type::first_class_code> array_classes_{};
   tsl::robin_map<const jmc_class*, Type, HandleHash> types_;

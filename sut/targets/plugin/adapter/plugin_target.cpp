@@ -5,17 +5,30 @@
 
 #include <fstream>
 
+#include "model/contract/operations/measures.hpp"
 #include "sut/targets/in_process/arrays.hpp"
 #include "sut/targets/in_process/control.hpp"
+#include "sut/targets/in_process/finalisation.hpp"
 #include "sut/targets/in_process/forked_target.hpp"
 #include "sut/targets/in_process/heap.hpp"
 #include "sut/targets/in_process/objects.hpp"
+#include "sut/targets/in_process/references.hpp"
 #include "sut/targets/plugin/adapter/handshake.hpp"
 #include "sut/targets/plugin/adapter/loader.hpp"
-#include "sut/targets/plugin/adapter/plugin_memory.hpp"
+#include "sut/targets/plugin/adapter/reference_support.hpp"
 
 namespace jmemcheck {
 namespace plugin {
+
+void execute(const op::ReadHeapUsage& /*op*/, in_process::Machine<PluginMemory>& machine) {
+  const jmc_usage usage = machine.memory.usage();
+  for (const Word bytes :
+       {usage.used_bytes, usage.committed_bytes, usage.max_bytes, machine.memory.usage_at_start().committed_bytes}) {
+    machine.out.value(bytes);
+  }
+  machine.out.finish();
+}
+
 namespace {
 
 // Cases ask for arrays of up to 16 GiB, and a plug-in that fails to keep its limit must not take the machine's memory.
@@ -40,10 +53,17 @@ void run_trace(const std::filesystem::path& file, const Trace& trace, in_process
   in_process::add_handlers<PluginMemory>(handlers, op::ObjectOperations{});
   in_process::add_handlers<PluginMemory>(handlers, op::ArrayOperations{});
   in_process::add_handlers<PluginMemory>(handlers, op::HeapOperations{});
+  in_process::add_handlers<PluginMemory>(handlers, in_process::CollectorReferenceOperations{});
+  in_process::add_handlers<PluginMemory>(handlers, op::FinalisationOperations{});
+  in_process::add_handlers<PluginMemory>(handlers, OperationList<op::ReadHeapUsage>{});
   PluginMemory& memory = PluginMemory::start(read_interface(load(file)), trace.settings);
   bound_further_memory(trace.settings.max_heap_bytes());
   memory.define_classes(trace.classes);
-  Machine(trace, memory, writer, handlers).run(trace.operations);
+  Machine machine(trace, memory, writer, handlers);
+  if (trace.needs().has(Capability::references)) {
+    in_process::references_of(machine);
+  }
+  machine.run(trace.operations);
 }
 
 }  // namespace

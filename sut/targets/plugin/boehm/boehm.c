@@ -1,29 +1,21 @@
 /* The Boehm-Demers-Weiser collector as a plug-in. It never moves an object, and takes any word in the roots, the C
  * stack, static data or a scanned object for a pointer. Primitive arrays alone are not scanned. */
-#include <gc/gc.h>
-#include <jmemcheck/plugin.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-struct jmc_class {
-  jmc_class_spec spec; /* without `fields` */
-  size_t cell_bytes;
-};
+#include "objects.h"
 
-struct jmc_object {
-  const jmc_class* type;
-  int32_t length;
-  /* One cell for each field, or packed elements. */
-  jmc_ref cells[];
-};
+static uint64_t max_heap_bytes;
 
 static const char* start(const jmc_options* options) {
   GC_set_all_interior_pointers(0);
   GC_INIT();
   GC_set_warn_proc(GC_ignore_warn_proc);
-  GC_set_max_heap_size(options->max_heap_bytes);
+  max_heap_bytes = options->max_heap_bytes;
+  GC_set_max_heap_size(max_heap_bytes);
   GC_add_roots((void*)options->roots, (void*)(options->roots + options->root_count));
+  boehm_start_references();
   const size_t present = GC_get_heap_size();
   const int is_ready = options->initial_heap_bytes <= present || GC_expand_hp(options->initial_heap_bytes - present);
   return is_ready ? NULL : "the heap cannot be given its initial size";
@@ -45,7 +37,8 @@ static jmc_status new_array(const jmc_class* type, int32_t length, jmc_ref* resu
   if (length < 0) {
     return JMC_NEGATIVE_ARRAY_SIZE;
   }
-  const size_t bytes = sizeof(struct jmc_object) + length * type->cell_bytes;
+  const size_t part_bytes = type->spec.strength == JMC_STRONG ? 0 : sizeof(reference_part);
+  const size_t bytes = sizeof(struct jmc_object) + length * type->cell_bytes + part_bytes;
   const int is_scanned = !type->spec.is_array || type->spec.element_kind == JMC_REFERENCE;
   jmc_ref object = try_allocate(bytes, is_scanned);
   if (!object) {
@@ -66,7 +59,7 @@ static jmc_status new_array(const jmc_class* type, int32_t length, jmc_ref* resu
   return JMC_OK;
 }
 
-static jmc_status new_instance(const jmc_class* type, jmc_ref* result) {
+jmc_status boehm_new_instance(const jmc_class* type, jmc_ref* result) {
   return new_array(type, type->spec.field_count, result);
 }
 
@@ -107,15 +100,19 @@ static void put_reference(jmc_ref object, int32_t index, jmc_ref value) { object
 static int32_t identity_hash(jmc_ref object) { return (int32_t)((uintptr_t)object >> 4 & INT32_MAX); }
 static uint64_t collection_count(void) { return GC_get_gc_no(); }
 
+static jmc_usage heap_usage(void) {
+  return (jmc_usage){GC_get_heap_size() - GC_get_free_bytes(), GC_get_heap_size(), max_heap_bytes};
+}
+
 const jmc_plugin* jmemcheck_plugin(void) {
   static char name[32];
-  static const jmc_plugin plugin = {
+  static jmc_plugin plugin = {
       .version = JMC_VERSION,
       .size = sizeof(jmc_plugin),
       .name = name,
       .start = start,
       .define_class = define_class,
-      .new_instance = new_instance,
+      .new_instance = boehm_new_instance,
       .new_array = new_array,
       .class_of = class_of,
       .array_length = array_length,
@@ -129,10 +126,12 @@ const jmc_plugin* jmemcheck_plugin(void) {
       .clone = clone_object,
       .identity_hash = identity_hash,
       .copy_references = copy_references,
+      .heap_usage = heap_usage,
       /* Every size of small object has blocks of its own, so a small heap is soon all partly used blocks. */
       .least_heap_bytes = 4 << 20,
       .stale_pointers = 4,
   };
+  boehm_offer_references(&plugin);
   const unsigned version = GC_get_version();
   snprintf(name, sizeof name, "Boehm GC %u.%u.%u", version >> 16, version >> 8 & 0xff, version & 0xff);
   return &plugin;

@@ -40,6 +40,10 @@ static inline size_t jmc_size_of(jmc_kind kind) {
   return bytes[kind];
 }
 
+/* How an instance holds its referent. JMC_STRONG is for the classes that are not references, and have none. */
+typedef uint8_t jmc_strength;
+enum { JMC_STRONG, JMC_SOFT, JMC_WEAK, JMC_PHANTOM };
+
 /* Success, or the throwable that a JVM would raise. */
 typedef int32_t jmc_status;
 enum { JMC_OK, JMC_OUT_OF_MEMORY, JMC_NEGATIVE_ARRAY_SIZE, JMC_CLONE_NOT_SUPPORTED };
@@ -65,11 +69,33 @@ typedef struct jmc_class_spec {
   const jmc_class* superclass; /* NULL for Object */
   const jmc_kind* fields;      /* inherited ones first; a field's index is its position here */
   int32_t field_count;
+
+  /* A reference has ordinary fields too. Its referent and its queue are not among them: make room for those. */
+  jmc_strength strength;
 } jmc_class_spec;
+
+/* As java.lang.management.MemoryUsage. */
+typedef struct jmc_usage {
+  uint64_t used_bytes;
+  uint64_t committed_bytes;
+  uint64_t max_bytes;
+} jmc_usage;
+
+/* Object.finalize. It reads and writes objects and roots, and never allocates. Returns nonzero if it has thrown. */
+typedef int (*jmc_finaliser)(jmc_ref object, void* context);
 
 enum {
   /* Keeps to max_heap_bytes, and answers JMC_OUT_OF_MEMORY beyond it. */
-  JMC_HEAP_LIMIT = 1 << 0
+  JMC_HEAP_LIMIT = 1 << 0,
+
+  /* These three need the functions for references. */
+
+  /* Has soft references. It may clear them as early as weak ones, and must before it answers JMC_OUT_OF_MEMORY. */
+  JMC_SOFT_REFERENCES = 1 << 1,
+  /* Has phantom references, which it clears only when not even a finaliser can reach the referent. */
+  JMC_PHANTOM_REFERENCES = 1 << 2,
+  /* By the time that collect() returns, it has cleared the weak references to dead objects. */
+  JMC_EXPLICIT_COLLECTION = 1 << 3
 };
 
 typedef struct jmc_plugin {
@@ -108,7 +134,7 @@ typedef struct jmc_plugin {
 
   /* ---- Optional: requirements that need what is left zero are reported as unsupported ---- */
 
-  uint64_t flags; /* JMC_HEAP_LIMIT */
+  uint64_t flags; /* JMC_HEAP_LIMIT and the others above */
 
   /* multianewarray, with `rank` lengths from the outermost in. `rank` is at least 1 and at most the dimensions of
    * `type`; any length may be negative. `*result` is as above, and may hold the unfinished array. May collect. */
@@ -125,6 +151,36 @@ typedef struct jmc_plugin {
   /* System.arraycopy between reference arrays of one class, which may be the same array. `count` may be 0. Without it,
    * the suite copies with get_reference() and put_reference(). */
   void (*copy_references)(jmc_ref source, int32_t source_start, jmc_ref destination, int32_t start, int32_t count);
+
+  /* Right after start(), about initial_heap_bytes should be committed. Needs JMC_HEAP_LIMIT. */
+  jmc_usage (*heap_usage)(void);
+
+  /* ---- Optional: weak references and queues, as in java.lang.ref. Give all five or none. ----
+   *
+   * A queue is a root that the suite never reads or writes, so it can be the head of a list of references. When the
+   * collector clears a reference that is itself reachable, it adds it to its queue. */
+
+  /* As new_instance(), for a class that is not JMC_STRONG. `referent` is a root, which may hold NULL. `queue` is NULL
+   * for none. May collect. */
+  jmc_status (*new_reference)(const jmc_class* type, const jmc_ref* referent, jmc_ref* queue, jmc_ref* result);
+  /* NULL once it is cleared, and always for a phantom reference. */
+  jmc_ref (*get_referent)(jmc_ref reference);
+  /* Does not enqueue. */
+  void (*clear_reference)(jmc_ref reference);
+  /* Clears the reference, and adds it to its queue unless it has none or was added before. Returns whether it did. */
+  int (*enqueue_reference)(jmc_ref reference);
+  /* Takes any reference off the queue, or returns NULL. Once get_referent() has shown that the collector cleared one,
+   * it must be there: wait here for a thread that enqueues. */
+  jmc_ref (*poll_queue)(jmc_ref* queue);
+
+  /* ---- Optional: finalisers. Give both or neither. They need the functions for references. ---- */
+
+  /* Gives a new instance a finaliser. `object` is a root. When the collector finds the object dead, it clears the soft
+   * and weak references to it, and keeps it ready with all that it leads to. May collect. */
+  jmc_status (*add_finaliser)(const jmc_ref* object);
+  /* Calls `finalise` once on each ready object, in any order, also after one has thrown. The object is then an ordinary
+   * one, and may be reachable again. Finalisers run nowhere else. May collect, but not during `finalise`. */
+  void (*run_finalisers)(jmc_finaliser finalise, void* context);
 
   /* ---- Optional: what the suite must allow for ---- */
 
