@@ -184,15 +184,27 @@ TEST(HeapRules, TheHeapWorksAgainOnceTheBallastIsReleased) {
 }
 
 TEST(HeapRules, CapacityMayWaverButNotDwindle) {
-  const auto filling = [](std::initializer_list<int> counts) {
+  const auto filling = [](std::initializer_list<int> counts, std::int64_t stale_pointers = 0,
+                          const std::string& garbage = "") {
     std::vector<Reply> replies;
+    if (!garbage.empty()) {
+      replies.push_back(thrown(Outcome::out_of_memory));
+    }
     for (const int links : counts) {
       replies.push_back(thrown(Outcome::out_of_memory, links));
       replies.push_back(ok(links, links * 10'000, links * (links + 1)));
     }
-    return judge_script("set max_heap 1m\nrepeat 6 {\nfill_heap 10000 200\nrelease_ballast\n}", replies).signatures();
+    TargetTraits traits = traits_with_every_capability();
+    traits.stale_pointers = stale_pointers;
+    const std::string trace = "set max_heap 1m\n" + garbage + "\nrepeat 6 {\nfill_heap 10000 200\nrelease_ballast\n}";
+    return judge_script(trace, replies, Ending::completed, traits).signatures();
   };
   EXPECT_EQ(filling({100, 100, 100, 60, 60, 76}), "");
+  // One stale pointer may keep all of an unfinished array of arrays, but only one link of the ballast.
+  const std::string unfinished = "new_multi_array s0 byte[][] 16 100000";
+  EXPECT_EQ(filling({100, 100, 100, 40, 40, 40}, 4, unfinished), "");
+  EXPECT_EQ(filling({100, 100, 100, 40, 40, 40}, 0, unfinished), "HEAP-07 shrinking-capacity");
+  EXPECT_EQ(filling({100, 100, 100, 40, 40, 40}, 2), "HEAP-07 shrinking-capacity");
   EXPECT_EQ(filling({100, 100, 100, 60, 55, 50}), "HEAP-07 shrinking-capacity");
 }
 

@@ -102,8 +102,8 @@ struct FillHeapRule {
       state.note_refusal(each(op, state));
       judge_exhaustion_message(judge, op.chunk_bytes.value);
       judge_exhaustion(judge, each(op, state));
-      // In a heap that was nearly full already, what fits is chance.
-      if (live.most_bytes <= state.assured_bytes() / 4) {
+      // In a heap that was nearly full already, or in which stale pointers may keep much, what fits is chance.
+      if (live.most_bytes + state.retained_bytes() <= state.assured_bytes() / 4) {
         auto& links =
             state.area<HeapCapacities>().links_by_chunk_and_live_bytes[{op.chunk_bytes.value, live.most_bytes}];
         links.push_back(op.count.value);
