@@ -68,7 +68,7 @@ TEST(ReferenceRules, WeakReferencesToWhatLeadsToAnObjectGoWithItsOwn) {
 }
 
 TEST(ReferenceRules, BeforeJava9APhantomsReferentMayComeBackThroughItsOwnQueue) {
-  const CapabilitySet java_9{Capability::reachability_fence};
+  const CapabilitySet java_9{Capability::clearing_enqueue};
   const auto arrival = [](Word serial, int slot = ReferenceView::no_slot) {
     return ok(serial, Steps::foreign(slot), 0, 0);
   };
