@@ -68,6 +68,8 @@ void decide(RequirementResult& result, const Faults& faults, const Findings& fin
   const CapabilitySet needs = catalogue_entry(result.requirement).needs;
   if (const auto cause = faults.consequences.find(result.requirement); cause != faults.consequences.end()) {
     result.reason = "it was broken only in cases that came down to the failure of " + cause->second.id();
+  } else if (findings.unjudged_hangs.contains(result.requirement.id())) {
+    result.reason = "the target may have hung while it was at stake, in a case that was not waited for";
   } else if (needs.empty()) {
     result.reason = "jmemcheck has no check for it";
   } else if (!capabilities.has(needs)) {

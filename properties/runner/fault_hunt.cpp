@@ -48,7 +48,7 @@ Hunt hunt(const Target& target, Requirement expected, std::uint64_t seed, std::s
   const auto is_worth_examining = [&](const Violation& violation) {
     return violation.requirement == expected && examined[violation.signature()] < Sightings::most_kept;
   };
-  // A worker judges no hang after its first, and that may be charged to another requirement.
+  // A worker judges only one hang of each signature, and that may come down to another requirement.
   const auto ends_search = [&](const Violation& violation) {
     return is_worth_examining(violation) || violation.verdict == Verdict::timeout;
   };

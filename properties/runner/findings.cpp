@@ -77,6 +77,7 @@ void Findings::add(Findings other) {
   tally.add(other.tally);
   cases += other.cases;
   unfinished += other.unfinished;
+  unjudged_hangs.merge(other.unjudged_hangs);
   for (auto& [signature, theirs] : other.by_signature) {
     Sightings& ours = by_signature[signature];
     ours.count += theirs.count;
@@ -105,14 +106,15 @@ std::string Findings::serialise() const {
     }
   }
   std::string bytes;
-  json::to_cbor(
-      json::array({tally.checks, tally.operations, cases, abandoned, boundaries, error, sightings, unfinished}), bytes);
+  json::to_cbor(json::array({tally.checks, tally.operations, cases, abandoned, boundaries, error, sightings, unfinished,
+                             unjudged_hangs}),
+                bytes);
   return bytes;
 }
 
 Findings Findings::deserialise(std::string_view bytes) {
   const json all = json::from_cbor(bytes);
-  Findings findings{{all[0], all[1]}, all[2], {}, all[3], all[4], all[5], all[7]};
+  Findings findings{{all[0], all[1]}, all[2], {}, all[3], all[4], all[5], all[7], all[8]};
   for (const auto& [signature, entry] : all[6].items()) {
     Sightings& sightings = findings.by_signature[signature];
     sightings.count = entry["count"];

@@ -33,7 +33,7 @@ struct Sightings {
   std::uint64_t count = 0;
   // Those with the lowest case numbers, so that the result does not depend on how cases were spread over processes.
   std::vector<Sighting> earliest;
-  // Of them all.
+  // Of them all, and of the cases that seemed to hang in the same way but were not waited for.
   std::set<std::uint64_t> case_numbers;
 };
 
@@ -74,6 +74,8 @@ struct Findings {
   std::string error;
   // Of the abandoned cases, those that the target did not bring to their end either.
   std::uint64_t unfinished = 0;
+  // The ids of the requirements that were at stake in a silence that was cut short and not shown to be mere slowness.
+  std::set<std::string> unjudged_hangs;
 };
 
 }  // namespace jmemcheck

@@ -8,6 +8,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "model/oracle/oracle.hpp"
 #include "sut/targets/process/child_process.hpp"
 #include "sut/targets/process/files.hpp"
 #include "sut/targets/process/interruption.hpp"
@@ -61,6 +62,10 @@ class Worker {
   struct FirstHang {
     std::size_t index;
   };
+  struct NewHang {
+    std::size_t index;
+    Requirement at_stake;
+  };
 
   bool is_over() const { return board_.stop || (plan_.time && Clock::now() - start_ >= *plan_.time); }
 
@@ -87,21 +92,23 @@ class Worker {
     return traces.size() == size && !is_over();
   }
 
-  // Gives how many of the traces it dealt with: all, or those up to this worker's first hang.
+  // Gives how many of the traces it dealt with: all, or those up to a hang that it had not met before.
   std::size_t execute(std::span<const Trace> traces, std::uint64_t first_position) {
+    const auto number_of = [&](std::size_t index) { return case_at(first_position + index, plan_.shard, target_); };
     try {
       (impatient_ ? *impatient_ : target_).execute(traces, [&](std::size_t index, Execution execution) {
         if (impatient_ && execution.ending == Ending::hung) {
+          if (const std::optional<Violation> hang = hang_in(traces[index], execution)) {
+            const auto met = findings_.by_signature.find(hang->signature());
+            if (met == findings_.by_signature.end()) {
+              throw NewHang{index, hang->requirement};
+            }
+            // It may have another cause, which a retrial of these cases would show.
+            met->second.case_numbers.insert(number_of(index));
+          }
           execution.ending = Ending::too_slow;
         }
-        const Judgement judgement =
-            record(case_at(first_position + index, plan_.shard, target_), traces[index], execution);
-        // The rest of the batch is done already, unless this case ended its process.
-        const bool rest_costs_time = execution.ending != Ending::completed;
-        if ((plan_.stop_at && std::ranges::any_of(judgement.violations, plan_.stop_at)) ||
-            (rest_costs_time && is_over())) {
-          throw Enough{};
-        }
+        take(number_of(index), traces[index], execution);
         if (execution.ending == Ending::hung && !plan_.stays_patient) {
           throw FirstHang{index};
         }
@@ -110,8 +117,40 @@ class Worker {
       // A target that hangs once hangs often. From now on it gets less time, and that it uses it up proves nothing.
       impatient_ = target_.impatient(patience_after_a_hang);
       return hang.index + 1;
+    } catch (const NewHang& hang) {
+      wait_out(number_of(hang.index), traces[hang.index], hang.at_stake);
+      return hang.index + 1;
     }
     return traces.size();
+  }
+
+  // Nothing if the model leaves the case before that point.
+  std::optional<Violation> hang_in(const Trace& trace, const Execution& execution) const {
+    Tally uncounted;
+    const Judgement judgement = model::judge(trace, target_.description().traits, execution, uncounted);
+    const auto hang = std::ranges::find(judgement.violations, Verdict::timeout, &Violation::verdict);
+    return hang == judgement.violations.end() ? std::nullopt : std::optional(*hang);
+  }
+
+  // Runs the case again with the full deadline. If it is quick this time, the silence may have been a rare hang.
+  void wait_out(std::uint64_t case_number, const Trace& trace, Requirement at_stake) {
+    const bool is_first = findings_.unjudged_hangs.insert(at_stake.id()).second;
+    const Clock::time_point before = Clock::now();
+    target_.execute({&trace, 1}, [&](std::size_t /*index*/, const Execution& execution) {
+      if (is_first && execution.ending == Ending::completed && Clock::now() - before >= patience_after_a_hang) {
+        findings_.unjudged_hangs.erase(at_stake.id());
+      }
+      take(case_number, trace, execution);
+    });
+  }
+
+  void take(std::uint64_t case_number, const Trace& trace, const Execution& execution) {
+    const Judgement judgement = record(case_number, trace, execution);
+    // The rest of the batch is done already, unless this case ended its process.
+    const bool rest_costs_time = execution.ending != Ending::completed;
+    if ((plan_.stop_at && std::ranges::any_of(judgement.violations, plan_.stop_at)) || (rest_costs_time && is_over())) {
+      throw Enough{};
+    }
   }
 
   Judgement record(std::uint64_t case_number, const Trace& trace, const Execution& execution) {

@@ -29,7 +29,8 @@ struct SearchPlan {
   std::function<std::vector<Boundary>(std::uint64_t case_number, const Execution&)> measure;
   // Ends the search soon after the first violation for which this holds.
   std::function<bool(const Violation&)> stop_at;
-  // Unless set, a worker waits only briefly after its first hang, and leaves slower cases unjudged.
+  // Unless set, a worker waits only briefly after its first hang. It then sits out one hang of each signature, and
+  // leaves the others unjudged.
   bool stays_patient = false;
 };
 
