@@ -52,6 +52,12 @@ std::optional<std::vector<Word>> observations_to_keep(const Execution& execution
   return std::vector(execution.observations.begin(), execution.observations.end());
 }
 
+void add_line(std::string& text, const std::string& line) {
+  if (text.find(line) == std::string::npos) {
+    text += (text.empty() ? "" : "\n") + line;
+  }
+}
+
 Judgement Findings::record(std::uint64_t case_number, const Trace& trace, const TargetTraits& traits,
                            const Execution& execution) {
   Judgement judgement = model::judge(trace, traits, execution, tally);
@@ -90,9 +96,7 @@ void Findings::add(Findings other) {
     abandoned[reason] += count;
   }
   std::ranges::move(other.boundaries, std::back_inserter(boundaries));
-  if (error.empty()) {
-    error = std::move(other.error);
-  }
+  add_line(error, other.error);
 }
 
 // CBOR, because a target's text need not be valid UTF-8.

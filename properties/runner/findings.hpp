@@ -53,6 +53,9 @@ struct Boundary {
   double seconds = 0;
 };
 
+// Appends the line to the text, unless that has it already.
+void add_line(std::string& text, const std::string& line);
+
 struct Findings {
   // Judges one execution and adds what it shows.
   Judgement record(std::uint64_t case_number, const Trace& trace, const TargetTraits& traits,

@@ -37,26 +37,30 @@ std::uint64_t case_at(std::uint64_t position, Shard shard, const Target& target)
 
 class Worker {
  public:
-  Worker(const Target& target, const SearchPlan& plan, Board& board, Clock::time_point start)
-      : target_(target), plan_(plan), board_(board), start_(start) {}
+  Worker(const Target& target, const SearchPlan& plan, Board& board, Clock::time_point start,
+         std::filesystem::path file)
+      : target_(target), plan_(plan), board_(board), start_(start), file_(std::move(file)) {}
 
-  Findings run() && {
+  // Leaves its findings in the file. If it dies, that holds most of them, with every signature.
+  void run() {
     try {
       while (run_batch()) {
       }
-    } catch (const TargetError& error) {
-      findings_.error = error.what();
-      board_.stop = true;
     } catch (const Interrupted&) {
       board_.stop = true;
     } catch (const Enough&) {
       board_.stop = true;
+    } catch (const TargetError& error) {
+      give_up(error.what());
+    } catch (const std::exception& error) {
+      give_up(std::string("a worker process failed: ") + error.what());
     }
-    return std::move(findings_);
+    save();
   }
 
  private:
   static constexpr std::chrono::milliseconds patience_after_a_hang = 1s;
+  static constexpr std::chrono::seconds save_interval = 10s;
 
   struct Enough {};
   struct FirstHang {
@@ -66,6 +70,18 @@ class Worker {
     std::size_t index;
     Requirement at_stake;
   };
+
+  void give_up(std::string why) {
+    board_.stop = true;
+    findings_.error = std::move(why);
+    // A sighting may be half recorded.
+    std::erase_if(findings_.by_signature, [](const auto& each) { return each.second.earliest.empty(); });
+  }
+
+  void save() {
+    write_atomically(file_, findings_.serialise());
+    saved_ = Clock::now();
+  }
 
   bool is_over() const { return board_.stop || (plan_.time && Clock::now() - start_ >= *plan_.time); }
 
@@ -145,7 +161,11 @@ class Worker {
   }
 
   void take(std::uint64_t case_number, const Trace& trace, const Execution& execution) {
+    const std::size_t signatures = findings_.by_signature.size();
     const Judgement judgement = record(case_number, trace, execution);
+    if (findings_.by_signature.size() > signatures || Clock::now() - saved_ >= save_interval) {
+      save();
+    }
     // The rest of the batch is done already, unless this case ended its process.
     const bool rest_costs_time = execution.ending != Ending::completed;
     if ((plan_.stop_at && std::ranges::any_of(judgement.violations, plan_.stop_at)) || (rest_costs_time && is_over())) {
@@ -173,6 +193,8 @@ class Worker {
   const SearchPlan& plan_;
   Board& board_;
   Clock::time_point start_;
+  std::filesystem::path file_;
+  Clock::time_point saved_ = start_;
   Clock::time_point batch_start_;
   int batch_size_ = 4;
   Findings findings_;
@@ -226,19 +248,21 @@ Findings search(const Target& target, const SearchPlan& plan, const std::functio
 
   const auto work = [&](std::size_t worker) {
     keep_freed_memory();
-    write_file(file_of(worker), Worker(target, plan, *board, start).run().serialise());
+    Worker(target, plan, *board, start, file_of(worker)).run();
   };
   std::deque<ChildProcess> workers;
   run_workers(workers, plan.jobs, work, [&] { show({board->cases, board->operations, board->failing_cases}); });
 
   Findings all;
   for (std::size_t i = 0; i < workers.size(); ++i) {
-    if (workers[i].status() && workers[i].status()->succeeded()) {
+    if (const std::ifstream file(file_of(i), std::ios::binary); file) {
       std::ostringstream bytes;
-      bytes << std::ifstream(file_of(i), std::ios::binary).rdbuf();
+      bytes << file.rdbuf();
       all.add(Findings::deserialise(bytes.view()));
-    } else if (!interrupted()) {
-      all.error = "a worker process " + workers[i].status()->describe() + ", and its cases are lost";
+    }
+    if (const std::optional<ExitStatus>& status = workers[i].status(); status && !status->succeeded()) {
+      add_line(all.error, "a worker process " + (interrupted() ? "did not stop in time" : status->describe()) +
+                              ", and its latest cases are lost");
     }
   }
   return all;

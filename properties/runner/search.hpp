@@ -40,7 +40,8 @@ struct SearchProgress {
   std::uint64_t failing_cases = 0;
 };
 
-// Calls `show` a few times a second. An interruption or a TargetError ends the search, which keeps what it has.
+// Calls `show` a few times a second. An interruption or an error ends the search, which keeps what it has.
+// A worker that dies gives an error too.
 Findings search(const Target& target, const SearchPlan& plan, const std::function<void(const SearchProgress&)>& show);
 
 // How many of the plan's cases belong to its shard.

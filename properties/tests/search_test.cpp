@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <csignal>
+
 #include "model/contract/text/trace_text.hpp"
 #include "properties/runner/assessment.hpp"
 #include "properties/runner/selection.hpp"
@@ -62,6 +64,22 @@ TEST(Search, PassesNoRequirementWhoseHangWasNotJudged) {
       assess(findings, EndingTarget(nullptr).description().traits, select_requirements("ARR-01"), unreduced);
   EXPECT_EQ(results.at(0).verdict, Verdict::inconclusive);
   EXPECT_THAT(results.at(0).reason, testing::HasSubstr("may have hung"));
+}
+
+TEST(Search, KeepsWhatAWorkerFoundBeforeItFailedOrDied) {
+  const Findings failed = search_four_cases(
+      [](const Trace& trace, bool) { return allocates(trace) ? throw std::bad_alloc() : Ending::crashed; });
+  EXPECT_EQ(failed.cases, 2);
+  EXPECT_THAT(failed.error, testing::HasSubstr("bad_alloc"));
+
+  const Findings killed = search_four_cases([](const Trace& trace, bool) {
+    if (allocates(trace)) {
+      std::raise(SIGKILL);
+    }
+    return Ending::crashed;
+  });
+  EXPECT_EQ(killed.by_signature.size(), 1);
+  EXPECT_THAT(killed.error, testing::HasSubstr("SIGKILL"));
 }
 
 }  // namespace

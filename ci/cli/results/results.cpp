@@ -50,12 +50,6 @@ void TargetResult::report(Counterexample example) {
   result->add(std::move(example));
 }
 
-void TargetResult::add_error(const std::string& message) {
-  if (error.find(message) == std::string::npos) {
-    error += (error.empty() ? "" : "\n") + message;
-  }
-}
-
 ExitStatus Results::exit_status() const {
   const auto was_run = [](const TargetResult& target) { return target.error.empty() && target.has_checks(); };
   if (interrupted || !std::ranges::all_of(targets, was_run)) {

@@ -37,7 +37,7 @@ struct TargetResult {
 
   // Requires that its requirement is selected.
   void report(Counterexample example);
-  void add_error(const std::string& message);
+  void add_error(const std::string& message) { add_line(error, message); }
 
   std::string name;
   // What followed --target.
