@@ -175,11 +175,11 @@ void Checking::check(std::size_t index, const Explore& explore, const Retry& ret
     result.remarks.push_back(fmt::format("Not judged to the end, in {} of the cases: {}.", with_commas(count), reason));
   }
   remark_on_unselected_failures(findings, results_.selection, result);
-  const auto examine = [&](const Sighting& sighting) {
+  const auto examine = [&](const Sighting& sighting, const MayBlame& may_blame) {
     progress.show(fmt::format("{}: shrinking a failure of {}", result.name, sighting.violation.requirement.id()));
     Counterexample example = unreduced(sighting);
     if (results_.mode != "replay") {
-      try_step(result, [&] { example = reduce(target, sighting, default_shrink_budget); });
+      try_step(result, [&] { example = reduce(target, sighting, default_shrink_budget, may_blame); });
     }
     return example;
   };

@@ -89,6 +89,19 @@ def test_a_failure_comes_with_a_command_that_replays_it(tmp_path):
         assert jmemcheck("replay", out / requirement["counterexample"], "--target", target).returncode == 0
 
 
+def test_a_failure_stays_shrunk_when_its_cause_is_not_selected(tmp_path):
+    # Seen as OBJ-09, it comes down to HEAP-04.
+    steps = "new_array s0 Object[] 1\ncollect_young\nnew_array s1 byte[] 0\nput_element_ref s0 0 s1\ncollect_young\n"
+    steps += "drop s9\n" * 30 + "clone s2 s0\ninspect s2 1\n"
+    for name in ("0.trace", "1.trace"):
+        (tmp_path / name).write_text(f"jmemcheck-trace 1\nset max_heap 512k\nset tenuring_age 0\n{steps}")
+    options = ["--only", "OBJ-09", "--cases", 1, "--shard", "2/2", "--corpus", tmp_path]
+    results = run(tmp_path / "out", "--target", "faulty:missed-element-barrier", *options)[1]
+    [failure] = by_id(results)["OBJ-09"]["failures"]
+    assert failure["steps"] <= 8
+    assert failure["repeats"]["failed"] > 0
+
+
 def test_the_replay_command_keeps_the_profile_and_the_timeout(tmp_path):
     options = ["--only", "HEAP-08", "--cases", 32, "--profile", "hotspot", "--timeout", 30.5]
     results = run(tmp_path, "--target", "faulty:initial-heap-ignored", *options)[1]

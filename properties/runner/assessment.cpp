@@ -33,14 +33,14 @@ struct Faults {
 };
 
 // Examines sightings until one fails again under its own signature. If none does, they were consequences or flukes.
-void examine_all(const Sightings& sightings, std::span<const Requirement> selection,
-                 const std::function<Counterexample(const Sighting&)>& examine, Faults& faults) {
+void examine_all(const Sightings& sightings, std::span<const Requirement> selection, const Examine& examine,
+                 Faults& faults) {
   const Violation& seen = sightings.earliest.front().violation;
   std::vector<Counterexample> examples;
   for (const Sighting& sighting : sightings.earliest) {
-    Counterexample example = examine(sighting);
     // A cause outside the selection is not reported, so the failure must stand as it was seen.
-    examples.push_back(contains(selection, example.violation.requirement) ? std::move(example) : unreduced(sighting));
+    examples.push_back(
+        examine(sighting, [&](const Violation& cause) { return contains(selection, cause.requirement); }));
     const bool is_confirmed =
         examples.back().violation.signature() == seen.signature() && examples.back().failed_reruns > 0;
     if (is_confirmed || seen.verdict == Verdict::timeout) {
@@ -101,8 +101,7 @@ void RequirementResult::add(Counterexample example) {
 }
 
 std::vector<RequirementResult> assess(const Findings& findings, const TargetTraits& traits,
-                                      std::span<const Requirement> selection,
-                                      const std::function<Counterexample(const Sighting&)>& examine) {
+                                      std::span<const Requirement> selection, const Examine& examine) {
   Faults faults;
   for (const auto& [signature, sightings] : findings.by_signature) {
     if (contains(selection, sightings.earliest.front().violation.requirement)) {

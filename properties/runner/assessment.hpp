@@ -27,9 +27,14 @@ struct RequirementResult {
   std::map<std::string, std::set<std::string>> seen_as;
 };
 
-// Gives one result for each selected requirement, in order. `examine` makes a counterexample of a sighting.
+// Makes a counterexample of a sighting, as reduce() does.
+using Examine = std::function<Counterexample(const Sighting&, const MayBlame&)>;
+
+// An Examine that runs nothing.
+inline Counterexample as_seen(const Sighting& sighting, const MayBlame& /*may_blame*/) { return unreduced(sighting); }
+
+// Gives one result for each selected requirement, in order.
 std::vector<RequirementResult> assess(const Findings& findings, const TargetTraits& traits,
-                                      std::span<const Requirement> selection,
-                                      const std::function<Counterexample(const Sighting&)>& examine);
+                                      std::span<const Requirement> selection, const Examine& examine);
 
 }  // namespace jmemcheck

@@ -53,6 +53,11 @@ Trace up_to(const Trace& trace, std::size_t step) {
   return shrinking::filter_operations(trace, [end](std::size_t at) { return at < end; });
 }
 
+Counterexample cut_short(Counterexample example) {
+  example.trace = up_to(example.trace, example.violation.step);
+  return example;
+}
+
 // The same trace, with every slot in use inspected after each outermost operation.
 Trace watched(const Trace& trace) {
   Trace result = trace;
@@ -109,8 +114,8 @@ void judge_on(const Target& target, const Trace& trace,
 
 class Reduction {
  public:
-  Reduction(const Target& target, Counterexample& best, std::chrono::milliseconds budget)
-      : target_(target), best_(best), budget_(budget) {}
+  Reduction(const Target& target, Counterexample& best, std::chrono::milliseconds budget, const MayBlame& may_blame)
+      : target_(target), best_(best), budget_(budget), may_blame_(may_blame) {}
 
   void run() {
     const Accepts is_same = same_signature();
@@ -119,6 +124,10 @@ class Reduction {
     const auto fails_again = [&] { return adopt(*impatient_, cut, is_same); };
     if (!fails_again() && (hangs() || !fails_again())) {
       rerun();
+      // One that always fails whole, and never when cut, needs its later steps.
+      if (best_.failed_reruns < best_.reruns) {
+        best_ = cut_short(std::move(best_));
+      }
       return;
     }
     if (!hangs()) {
@@ -174,16 +183,33 @@ class Reduction {
       return violation.ends_case &&
              (violation.verdict == Verdict::fail || violation.verdict == best_.violation.verdict);
     };
-    if (spent() < budget_) {
-      const Counterexample before = best_;
-      if (adopt(*impatient_, watched(best_.trace), ends_case) && same_signature()(before.violation)) {
+    if (spent() >= budget_) {
+      return;
+    }
+    const Counterexample before = best_;
+    const Accepts is_same = same_signature();
+    const auto is_refused = [&](const Counterexample& each) {
+      return !is_same(each.violation) && !may_blame_(each.violation);
+    };
+    const auto withdraw_refused_blame = [&] {
+      std::erase_if(milestones_, is_refused);
+      if (is_refused(best_)) {
         best_ = before;
-      } else if (!same_signature()(before.violation)) {
+      }
+    };
+    try {
+      if (adopt(*impatient_, watched(best_.trace), ends_case) && is_same(best_.violation)) {
+        best_ = before;
+      } else if (!is_same(best_.violation)) {
         // The work on the new trace has yet to be done.
         work_at_start_ = std::max(work_at_start_, processor_time() - budget_ / polishing_fraction / 2);
       }
       minimise(ends_case);
+    } catch (const Interrupted&) {
+      withdraw_refused_blame();
+      throw;
     }
+    withdraw_refused_blame();
   }
 
   void minimise(const Accepts& accepts) {
@@ -280,6 +306,7 @@ class Reduction {
   std::unique_ptr<Target> impatient_;
   Counterexample& best_;
   std::chrono::milliseconds budget_;
+  const MayBlame& may_blame_;
   Clock::time_point start_ = Clock::now();
   std::chrono::microseconds work_at_start_ = processor_time();
   // Of the last run that failed.
@@ -288,20 +315,23 @@ class Reduction {
   std::vector<Counterexample> milestones_;
 };
 
-}  // namespace
-
-Counterexample unreduced(Sighting sighting) {
+Counterexample whole_case(Sighting sighting) {
   const std::size_t steps = sighting.trace.operations.size();
   return {std::move(sighting.violation),   std::move(sighting.trace), std::move(sighting.output), steps, 0, 0, 0,
           std::move(sighting.observations)};
 }
 
-Counterexample reduce(const Target& target, Sighting sighting, std::chrono::milliseconds budget) {
-  Counterexample best = unreduced(std::move(sighting));
+}  // namespace
+
+Counterexample unreduced(Sighting sighting) { return cut_short(whole_case(std::move(sighting))); }
+
+Counterexample reduce(const Target& target, Sighting sighting, std::chrono::milliseconds budget,
+                      const MayBlame& may_blame) {
+  Counterexample best = whole_case(std::move(sighting));
   try {
-    Reduction(target, best, budget).run();
+    Reduction(target, best, budget, may_blame).run();
   } catch (const Interrupted&) {
-    return best;
+    return cut_short(std::move(best));
   }
   return best;
 }

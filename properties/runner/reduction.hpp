@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 
 #include "properties/runner/findings.hpp"
 #include "sut/targets/target.hpp"
@@ -22,12 +23,19 @@ struct Counterexample {
   std::optional<std::vector<Word>> observations;
 };
 
-// The case as it was seen.
+// Whether a failure may come out as this violation, which is not the one that was seen.
+using MayBlame = std::function<bool(const Violation&)>;
+
+// The case as it was seen, up to its failing step.
 Counterexample unreduced(Sighting sighting);
 
-// The violation may come out as one of another requirement, where the one seen was only a consequence of it.
+// The violation may come out as one of another requirement, where the one seen was only a consequence of it. If
+// `may_blame` refuses that cause, the result is the shortest trace that showed the violation as it was seen.
 // The result repeats about as well as the case did, which may take up to a quarter more than the budget.
-// A case that does not fail again stays as it is. An interruption ends the work early and loses nothing.
-Counterexample reduce(const Target& target, Sighting sighting, std::chrono::milliseconds budget);
+// A case that does not fail again is only cut after its failing step. An interruption ends the work early and loses
+// nothing.
+Counterexample reduce(
+    const Target& target, Sighting sighting, std::chrono::milliseconds budget,
+    const MayBlame& may_blame = [](const Violation&) { return true; });
 
 }  // namespace jmemcheck

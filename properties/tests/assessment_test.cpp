@@ -17,16 +17,16 @@ Findings with_sighting_of(Requirement requirement) {
   return findings;
 }
 
-Counterexample blaming_zeroing(const Sighting& sighting) {
+Counterexample blaming_zeroing(const Sighting& sighting, const MayBlame& may_blame) {
   Counterexample example = unreduced(sighting);
   example.violation.requirement = "OBJ-01";
-  return example;
+  return may_blame(example.violation) ? example : unreduced(sighting);
 }
 
 TEST(Assessment, PassesOnlyWhatWasChecked) {
   Findings findings;
   findings.tally.checks[Requirement("HEAP-02").index()] = 1;
-  const auto results = assess(findings, objects_only, select_requirements("heap-02, OBJ-01,OBJ-09"), unreduced);
+  const auto results = assess(findings, objects_only, select_requirements("heap-02, OBJ-01,OBJ-09"), as_seen);
   EXPECT_EQ(results.at(0).verdict, Verdict::pass);
   EXPECT_EQ(results.at(1).verdict, Verdict::inconclusive);
   EXPECT_EQ(results.at(2).verdict, Verdict::unsupported);

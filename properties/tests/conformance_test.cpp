@@ -58,7 +58,9 @@ TEST_P(Preset, PassesEveryRequirementThatItsCapabilitiesAllow) {
   const TargetTraits& traits = target->description().traits;
   const Findings findings = search_with_seed_one(*target, {.cases = 512});
   EXPECT_EQ(findings.error, "");
-  const auto shrunk = [&](const Sighting& sighting) { return reduce(*target, sighting, default_shrink_budget); };
+  const auto shrunk = [&](const Sighting& sighting, const MayBlame& may_blame) {
+    return reduce(*target, sighting, default_shrink_budget, may_blame);
+  };
   for (const RequirementResult& result : assess(findings, traits, select_requirements(), shrunk)) {
     for (const Counterexample& example : result.counterexamples) {
       ADD_FAILURE() << describe(example.violation) << '\n' << format_trace(example.trace);

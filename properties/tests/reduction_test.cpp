@@ -77,6 +77,16 @@ TEST(Reduction, LeavesAWarmUpAsLongAsItWas) {
   EXPECT_EQ(percent_after_reducing("repeat 10000 {\n" + drops(9) + "}\n", with_compiler, by_warmth, 2), 100);
 }
 
+TEST(Reduction, CutsACaseThatDoesNotRepeatAfterItsFailingStep) {
+  const FlakyTarget target({}, [](const Trace&) { return std::int64_t{0}; }, std::make_shared<generators::Dice>(1));
+  const Sighting sighting{
+      0, {.requirement = "HEAP-02", .step = 2}, parse_trace("jmemcheck-trace 1\n" + drops(9), "a test")};
+  for (const Counterexample& example : {reduce(target, sighting, default_shrink_budget), unreduced(sighting)}) {
+    EXPECT_EQ(example.trace.operations.size(), 3);
+    EXPECT_EQ(example.original_steps, 9);
+  }
+}
+
 TEST(Reduction, GoesBackToATraceThatRepeats) {
   const auto by_length = [](const Trace& trace) { return std::min<std::int64_t>(100, 10 * drops_in(trace)); };
   EXPECT_GE(percent_after_reducing(drops(64), with_compiler, by_length, 65), 85);

@@ -61,7 +61,7 @@ TEST(Search, PassesNoRequirementWhoseHangWasNotJudged) {
   });
   findings.tally.checks[Requirement("ARR-01").index()] = 1;
   const auto results =
-      assess(findings, EndingTarget(nullptr).description().traits, select_requirements("ARR-01"), unreduced);
+      assess(findings, EndingTarget(nullptr).description().traits, select_requirements("ARR-01"), as_seen);
   EXPECT_EQ(results.at(0).verdict, Verdict::inconclusive);
   EXPECT_THAT(results.at(0).reason, testing::HasSubstr("may have hung"));
 }

@@ -80,15 +80,12 @@ Retried Retrials::retry_without(const OperationNames& omitted, const Counterexam
         continue;
       }
       for (const Sighting& sighting : sightings.earliest) {
-        Counterexample other = examine(sighting);
-        if (const std::string cause = other.violation.signature(); cause != own) {
-          if (result.reports(cause) || (signature != own && result.reports(signature))) {
-            continue;
-          }
-          // Nothing else reports that cause, so the failure must stand as it was seen.
-          if (cause != signature) {
-            other = unreduced(sighting);
-          }
+        // If nothing else reports its cause, the failure must stand as it was seen.
+        Counterexample other = examine(sighting, [&](const Violation& cause) {
+          return cause.signature() == own || result.reports(cause.signature());
+        });
+        if (const std::string cause = other.violation.signature(); cause != own && result.reports(cause)) {
+          continue;
         }
         other.occurrences = sightings.count;
         return {std::move(other)};

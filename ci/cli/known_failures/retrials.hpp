@@ -46,7 +46,7 @@ struct Retrials {
   const Target& target;
   const Findings& findings;
   const Retry& retry;
-  std::function<Counterexample(const Sighting&)> examine;
+  Examine examine;
 };
 
 }  // namespace jmemcheck::cli
