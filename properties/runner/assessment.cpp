@@ -68,8 +68,10 @@ void decide(RequirementResult& result, const Faults& faults, const Findings& fin
   const CapabilitySet needs = catalogue_entry(result.requirement).needs;
   if (const auto cause = faults.consequences.find(result.requirement); cause != faults.consequences.end()) {
     result.reason = "it was broken only in cases that came down to the failure of " + cause->second.id();
+    result.is_suspect = true;
   } else if (findings.unjudged_hangs.contains(result.requirement.id())) {
     result.reason = "the target may have hung while it was at stake, in a case that was not waited for";
+    result.is_suspect = true;
   } else if (needs.empty()) {
     result.reason = "jmemcheck has no check for it";
   } else if (!capabilities.has(needs)) {
@@ -98,6 +100,7 @@ void RequirementResult::add(Counterexample example) {
   verdict = counterexamples.front().violation.verdict;
   checks = std::max<std::uint64_t>(checks, 1);
   reason.clear();
+  is_suspect = false;
 }
 
 std::vector<RequirementResult> assess(const Findings& findings, const TargetTraits& traits,

@@ -21,6 +21,8 @@ struct RequirementResult {
   std::uint64_t checks = 0;
   // Why it is unsupported or inconclusive.
   std::string reason;
+  // Inconclusive because a case spoke against it, which no number of passing cases makes up for.
+  bool is_suspect = false;
   // One for each symptom.
   std::vector<Counterexample> counterexamples;
   // By signature of a counterexample: those under which the cases that came down to it were seen.

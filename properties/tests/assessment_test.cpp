@@ -37,6 +37,7 @@ TEST(Assessment, DoesNotPassARequirementWhoseFailuresCameDownToAnother) {
   const auto results =
       assess(with_sighting_of("HEAP-02"), objects_only, select_requirements("HEAP-02,OBJ-01"), blaming_zeroing);
   EXPECT_EQ(results.at(0).verdict, Verdict::inconclusive);
+  EXPECT_TRUE(results.at(0).is_suspect);
   EXPECT_EQ(results.at(1).verdict, Verdict::fail);
   EXPECT_EQ(results.at(1).counterexamples.at(0).occurrences, 5);
   EXPECT_THAT(results.at(1).seen_as.at("OBJ-01 wrong-value"), testing::ElementsAre("HEAP-02 wrong-value"));

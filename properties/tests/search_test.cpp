@@ -63,6 +63,7 @@ TEST(Search, PassesNoRequirementWhoseHangWasNotJudged) {
   const auto results =
       assess(findings, EndingTarget(nullptr).description().traits, select_requirements("ARR-01"), as_seen);
   EXPECT_EQ(results.at(0).verdict, Verdict::inconclusive);
+  EXPECT_TRUE(results.at(0).is_suspect);
   EXPECT_THAT(results.at(0).reason, testing::HasSubstr("may have hung"));
 }
 

@@ -15,7 +15,7 @@ from .runs import Part, part_of, runs_of
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
 
-# Of the verdicts that do not fail, the first that any run reached stands.
+# Of the verdicts that do not fail, the first that any run reached stands, unless the requirement is suspect in one.
 _PRECEDENCE: list[Verdict] = ["pass", "inconclusive", "unsupported"]
 
 
@@ -121,7 +121,9 @@ def _merge_requirement(shares: list[_Share[Requirement]]) -> Requirement:
         merged = min(failing, key=lambda requirement: "known" in requirement).copy()
         merged.pop("stale_known", None)
     else:
-        merged = min(requirements, key=lambda r: (_PRECEDENCE.index(r["verdict"]), "stale_known" not in r)).copy()
+        merged = min(
+            requirements, key=lambda r: ("suspect" not in r, _PRECEDENCE.index(r["verdict"]), "stale_known" not in r)
+        ).copy()
     merged["checks"] = _total(shares, lambda requirement: requirement["checks"])
     merged["counts"] = any(requirement["counts"] for requirement in requirements)
     found = (_Share(failure, share.repeats) for share in shares for failure in share.value.get("failures", []))

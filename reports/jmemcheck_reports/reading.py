@@ -68,6 +68,8 @@ def _requirement_contradictions(requirement: Requirement, selected: set[str]) ->
         yield "is not in the catalogue"
     if requirement["verdict"] == "pass" and requirement["checks"] == 0:
         yield "passes without a check"
+    if "suspect" in requirement and requirement["verdict"] != "inconclusive":
+        yield f"is suspect, but has the verdict {requirement['verdict']}"
     if failures and requirement["verdict"] not in FAILING:
         yield f"has failures, but the verdict {requirement['verdict']}"
     if "known" in requirement and not all(failure["known"] for failure in failures):

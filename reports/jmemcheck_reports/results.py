@@ -70,6 +70,7 @@ class Requirement(TypedDict):
     counterexample: str | None
     counts: bool
     reason: NotRequired[str]
+    suspect: NotRequired[bool]
     known: NotRequired[Known]
     stale_known: NotRequired[str]
     failures: NotRequired[list[Failure]]

@@ -37,6 +37,13 @@ def test_the_stronger_verdict_stands_in_either_order(strong, weak):
         assert merged_requirement(*(requirement("HEAP-02", verdict) for verdict in verdicts))["verdict"] == strong
 
 
+def test_a_pass_does_not_clear_a_suspect_requirement():
+    suspect = requirement("HEAP-02", "inconclusive", suspect=True)
+    for pair in itertools.permutations([suspect, requirement("HEAP-02", stale_known="tracked upstream")]):
+        assert merged_requirement(*pair) == suspect | {"checks": 10}
+    assert "suspect" not in merged_requirement(suspect, failing("HEAP-02"))
+
+
 def test_one_symptom_is_reported_once_by_its_shortest_trace():
     merged = merged_requirement(
         failing("HEAP-02", failure(steps=9, counterexample="long")),

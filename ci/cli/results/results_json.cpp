@@ -57,6 +57,9 @@ Json requirement_json(const TargetResult& target, const RequirementResult& resul
   if (!result.reason.empty()) {
     json["reason"] = result.reason;
   }
+  if (result.is_suspect) {
+    json["suspect"] = true;
+  }
   for (const Counterexample& example : result.counterexamples) {
     json["failures"].push_back(failure_json(example, folder.describe(target, example), target.is_known(example)));
     json["counterexample"] = json["failures"].front()["counterexample"];
