@@ -78,7 +78,7 @@ ExitStatus search_targets(const std::string& mode, const RunOptions& options, De
     throw std::invalid_argument("--shard needs --seed, so that all shards split the same run");
   }
   std::vector<StoredTrace> corpus = options.corpus ? read_corpus(*options.corpus) : std::vector<StoredTrace>{};
-  const bool lacks_traces = options.corpus && corpus.empty();
+  const std::size_t stored_traces = corpus.size();
   std::erase_if(corpus, [shard = options.shard.value_or(Shard{}), n = 0](const StoredTrace&) mutable {
     return n++ % shard.count != shard.index - 1;
   });
@@ -90,11 +90,12 @@ ExitStatus search_targets(const std::string& mode, const RunOptions& options, De
   std::fflush(stdout);
 
   const auto explore = [&](const Target& target, TargetResult& result, const ProgressLine& line) {
-    if (lacks_traces) {
+    if (options.corpus && stored_traces == 0) {
       result.remarks.push_back(fmt::format("The corpus {} has no *.trace file.", *options.corpus));
     }
     Findings stored = run_stored_traces(corpus, target, result);
     const SearchPlan plan = adjusted(default_plan(target.description(), results), options);
+    result.workload = {options.seconds ? std::nullopt : std::optional(plan.cases), options.seconds, stored_traces};
     const std::uint64_t planned = cases_in_shard(plan, target);
     Findings findings = search(target, plan, [&](const SearchProgress& progress) {
       line.show(fmt::format("{}{} cases, {} operations, {} failing: {}", with_commas(progress.cases),

@@ -234,6 +234,9 @@ def test_only_the_merge_of_shards_calls_an_entry_stale(tmp_path):
     assert json.loads((tmp_path / "all/results.json").read_text())["targets"][0]["cases"] == 32
     assert jmemcheck("report", "--check", *inputs, "--out", tmp_path / "all").returncode == 1
     assert jmemcheck("report", "--check", inputs[0], "--out", tmp_path / "half").returncode == 2
+    run(tmp_path / "2", "--only", "OBJ-12", "--cases", 2, "--shard", "2/2")
+    mixed = jmemcheck("report", "--check", *inputs, "--out", tmp_path / "mixed")
+    assert (mixed.returncode, "differ in --cases" in mixed.stderr) == (2, True)
 
 
 def test_a_report_against_an_older_run_shows_what_broke(tmp_path):

@@ -38,6 +38,7 @@ def merge(inputs: Sequence[Results]) -> Results:
         for run in own_runs:
             runs.append(run.copy())
             runs[-1]["targets"] = [names[name] for name in run["targets"] if name in names]
+            runs[-1]["plans"] = {names[name]: plan for name, plan in run["plans"].items() if name in names}
 
     merged = inputs[0].copy()
     merged["interrupted"] = any(run["interrupted"] for run in runs)
@@ -98,6 +99,7 @@ def _merge_target(name: str, shares: list[_Share[Target]]) -> Target:
     targets = [share.value for share in shares]
     merged = targets[0].copy()
     merged["name"] = name
+    merged.pop("plan", None)
     merged["capabilities"] = list(dict.fromkeys(name for target in targets for name in target["capabilities"]))
     merged["cases"] = _total(shares, lambda target: target["cases"])
     merged["operations"] = _total(shares, lambda target: target["operations"])

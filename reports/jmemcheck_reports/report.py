@@ -47,6 +47,7 @@ class Outcome:
     entry: CatalogueEntry
     target: Target
     requirement: Requirement | None
+    has_all_cases: bool  # Otherwise the failure that an entry expects may lie in those that are lacking.
 
     @cached_property
     def status(self) -> Status:
@@ -56,7 +57,7 @@ class Outcome:
             return Status.UNCOUNTED
         if self.failed and "known" in self.requirement:
             return Status.KNOWN
-        if not self.failed and "stale_known" in self.requirement:
+        if not self.failed and self.has_all_cases and "stale_known" in self.requirement:
             return Status.STALE
         return Status(self.requirement["verdict"])
 
@@ -189,6 +190,7 @@ def make_report(results: Results, comparison: Comparison | None = None) -> Repor
     targets = []
     for target in results["targets"]:
         by_id = {requirement["id"]: requirement for requirement in target["requirements"]}
-        outcomes = [Outcome(entry, target, by_id.get(entry["id"])) for entry in results["catalogue"]]
+        has_all_cases = target["name"] not in incomplete and "error" not in target
+        outcomes = [Outcome(entry, target, by_id.get(entry["id"]), has_all_cases) for entry in results["catalogue"]]
         targets.append(TargetReport(target, outcomes, target["name"] in incomplete))
     return Report(results, targets, notices, comparison)

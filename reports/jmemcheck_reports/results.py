@@ -89,6 +89,13 @@ class Boundary(TypedDict):
     seconds: NotRequired[float | None]
 
 
+class Plan(TypedDict):
+    cases: int | None
+    seconds: float | None
+    stored_traces: int
+    cut_short: bool
+
+
 class Target(TypedDict):
     name: str
     spec: str
@@ -99,6 +106,7 @@ class Target(TypedDict):
     operations: int
     seconds: float
     requirements: list[Requirement]
+    plan: NotRequired[Plan]
     error: NotRequired[str]
     remarks: NotRequired[list[str]]
     boundaries: NotRequired[list[Boundary]]
@@ -132,6 +140,7 @@ class _Invocation(TypedDict):
 class Run(_Invocation):
     selection: list[str]
     targets: list[str]
+    plans: dict[str, Plan]
 
 
 class Results(_Invocation):

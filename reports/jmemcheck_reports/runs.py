@@ -45,6 +45,7 @@ def runs_of(results: Results) -> list[Run]:
             seed=results["seed"],
             selection=[entry["id"] for entry in results["catalogue"]],
             targets=[target["name"] for target in results["targets"]],
+            plans={target["name"]: target["plan"] for target in results["targets"] if "plan" in target},
         )
     ]
 
@@ -69,7 +70,9 @@ def find_notices(results: Results) -> list[Notice]:
         for run in all_runs:
             if target["name"] in run["targets"]:
                 sequences[part_of(run).sequence].append(run)
-        problems = [problem for sequence, runs in sequences.items() for problem in _problems(sequence, runs)]
+        problems = [
+            problem for sequence, runs in sequences.items() for problem in _problems(sequence, runs, target["name"])
+        ]
         seeds = {sequence.seed for sequence in sequences if sequence.shard_count > 1}
         if seeds and any(incomplete for _, incomplete in problems):
             if len(seeds) > 1:
@@ -81,18 +84,41 @@ def find_notices(results: Results) -> list[Notice]:
     return [Notice(text, names, incomplete) for (text, incomplete), names in affected.items()]
 
 
-def _problems(sequence: CaseSequence, runs: list[Run]) -> list[tuple[str, bool]]:
-    """Each problem of one sequence, with whether it leaves the results incomplete."""
+def _problems(sequence: CaseSequence, runs: list[Run], target: str) -> list[tuple[str, bool]]:
+    """Each problem of one sequence on one target, with whether it leaves the results incomplete."""
     times = Counter(part_of(run).shard_index for run in runs)
     finished = {part_of(run).shard_index for run in runs if not run["interrupted"]}
+    whole = {part_of(run).shard_index for run in runs if not (run["interrupted"] or _was_cut_short(run, target))}
     missing = set(range(1, sequence.shard_count + 1)) - times.keys()
     doubled = {index for index, count in times.items() if count > 1}
     kinds = [
         (missing, "Missing: {}.", True),
         (times.keys() - finished, "Interrupted before its end: {}.", True),
+        (finished - whole, "Stopped by the default time limit, which --cases lifts: {}.", True),
         (doubled, "Given more than once, and counted once with all its failures: {}.", False),
     ]
-    return [(text.format(_name(sequence, indices)), incomplete) for indices, text, incomplete in kinds if indices]
+    problems = [(text.format(_name(sequence, indices)), incomplete) for indices, text, incomplete in kinds if indices]
+    if sequence.shard_count > 1:
+        problems += [
+            (f"The shards are not parts of one run: they differ in {what}.", True)
+            for what in _differences(runs, target)
+        ]
+    return problems
+
+
+def _was_cut_short(run: Run, target: str) -> bool:
+    """An unsplit run that the time limit stops has made no promise of more, and says so in a remark."""
+    return part_of(run).sequence.shard_count > 1 and target in run["plans"] and run["plans"][target]["cut_short"]
+
+
+def _differences(runs: list[Run], target: str) -> list[str]:
+    plans = [run["plans"][target] for run in runs if target in run["plans"]]
+    distinct = {
+        "the release of jmemcheck": len({run["tool_version"] for run in runs}),
+        "--cases or --time": len({(plan["cases"], plan["seconds"]) for plan in plans}),
+        "--corpus": len({plan["stored_traces"] for plan in plans}),
+    }
+    return [what for what, count in distinct.items() if count > 1]
 
 
 def _name(sequence: CaseSequence, indices: set[int]) -> str:

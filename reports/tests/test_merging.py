@@ -5,7 +5,7 @@ import pytest
 
 from jmemcheck_reports.merging import merge
 from jmemcheck_reports.reading import read_results
-from jmemcheck_reports.report import Standing, make_report
+from jmemcheck_reports.report import Standing, Status, make_report
 from jmemcheck_reports.results import ReportError
 from samples import CATALOGUE, failing, failure, known, point, requirement, results, run, save, shard, target
 
@@ -85,6 +85,29 @@ def test_shards_of_different_seeds_do_not_make_a_whole():
 def test_shards_of_different_vms_do_not_make_a_whole():
     upgraded = shard(2, 2, targets=[target(version="2.0")])
     assert "The shards ran on different versions or profiles, which are kept apart." in notices(shard(1, 2), upgraded)
+
+
+PLAN = {"cases": 64, "seconds": None, "stored_traces": 0, "cut_short": False}
+
+
+@pytest.mark.parametrize(
+    ("plan", "version", "notice"),
+    [
+        ({}, "0.1.0", ""),
+        ({}, "0.2.0", "differ in the release"),
+        ({"cases": 2}, "0.1.0", "differ in --cases or --time"),
+        ({"cases": None, "seconds": 5}, "0.1.0", "differ in --cases or --time"),
+        ({"stored_traces": 3}, "0.1.0", "differ in --corpus"),
+        ({"cut_short": True}, "0.1.0", "Stopped by the default time limit, which --cases lifts: shard 2 of 2"),
+    ],
+)
+def test_shards_make_a_whole_and_an_entry_stale_only_if_they_fulfil_one_plan(plan, version, notice):
+    first = shard(1, 2, targets=[target("acme", requirement("HEAP-02", stale_known="tracked upstream"), plan=PLAN)])
+    second = shard(2, 2, targets=[target(plan=PLAN | plan)], tool_version=version)
+    report = make_report(merge([merge([first]), second]))
+    assert notice in "".join(each.text for each in report.notices)
+    assert report.targets[0].incomplete == bool(notice)
+    assert [outcome.status for outcome in report.findings] == ([] if notice else [Status.STALE])
 
 
 def test_a_doubled_shard_counts_once_and_keeps_its_failures():

@@ -21,6 +21,14 @@ struct KnownFailure {
   bool intermittent = false;
 };
 
+// What all the shards of a run together were to give a target.
+struct Workload {
+  // One of the two.
+  std::optional<std::uint64_t> cases;
+  std::optional<double> seconds;
+  std::size_t stored_traces = 0;
+};
+
 struct TargetResult {
   bool is_known(const Counterexample& example) const { return known.contains(example.violation.signature()); }
   // Whether a counterexample has the signature.
@@ -48,6 +56,8 @@ struct TargetResult {
   std::uint64_t operations = 0;
   // Generating, executing and judging; shrinking is not in it.
   double seconds = 0;
+  // Absent in a replay, and until its search begins.
+  std::optional<Workload> workload;
   // The default time limit left some of its cases out.
   bool ran_out_of_time = false;
   // Why it could not be run to the end.

@@ -99,6 +99,12 @@ Json target_json(const TargetResult& target, const OutputFolder& folder) {
             {"operations", target.operations},
             {"seconds", target.seconds},
             {"requirements", Json::array()}};
+  if (const std::optional<Workload>& workload = target.workload) {
+    json["plan"] = {{"cases", workload->cases ? Json(*workload->cases) : Json()},
+                    {"seconds", workload->seconds ? Json(*workload->seconds) : Json()},
+                    {"stored_traces", workload->stored_traces},
+                    {"cut_short", target.ran_out_of_time}};
+  }
   if (!target.error.empty()) {
     json["error"] = target.error;
   }
