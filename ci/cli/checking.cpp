@@ -104,8 +104,6 @@ Checking::Checking(std::string mode, const CheckOptions& options)
 }
 
 void Checking::add_target(const std::string& spec, const CheckOptions& options) {
-  const ProgressLine progress;
-  progress.show("starting " + spec);
   TargetConfig config = configure_target(spec);
   if (std::ranges::count(results_.targets, config.name, &TargetResult::name) > 0) {
     throw TargetError(fmt::format("an earlier target has the name '{}' too", config.name));
@@ -115,9 +113,39 @@ void Checking::add_target(const std::string& spec, const CheckOptions& options) 
     throw std::invalid_argument("--update-known-failures needs --known-failures FILE, or a target file that names one");
   }
   config.deadlines = with_timeout(config.deadlines, options.timeout);
-  const TargetDescription& description = targets_.emplace_back(open_target(config))->description();
-  const Profile usual = config.profile.value_or(default_profile(description.traits.capabilities));
-  results_.targets.push_back({config.name, spec, description, options.profile.value_or(usual)});
+  // A built-in target starts nothing, so it can fail only by a wrong name.
+  const bool is_built_in = config.kind == TargetKind::native || config.kind == TargetKind::faulty;
+  targets_.push_back(is_built_in ? open_target(config) : nullptr);
+  if (options.profile) {
+    config.profile = options.profile;
+  }
+  results_.targets.push_back({config.name, spec, {}, config.profile.value_or(Profile::production)});
+  configs_.push_back(std::move(config));
+}
+
+void Checking::open_targets() {
+  for (std::size_t i = 0; i < targets_.size(); ++i) {
+    TargetResult& result = results_.targets[i];
+    try_step(result, [&] {
+      const ProgressLine progress;
+      progress.show("starting " + result.spec);
+      if (!targets_[i]) {
+        targets_[i] = open_target(configs_[i]);
+      }
+      result.description = targets_[i]->description();
+      result.profile = configs_[i].profile.value_or(default_profile(result.description.traits.capabilities));
+    });
+    print_error_of(result);
+  }
+}
+
+// So that a run that is killed leaves what it had found, marked as interrupted.
+void Checking::save_progress(TargetResult& latest) const {
+  if (folder_) {
+    Results so_far = results_;
+    so_far.interrupted = true;
+    try_step(latest, [&] { folder_->save(so_far); });
+  }
 }
 
 FailureList* Checking::list_in(const std::optional<std::filesystem::path>& file) {
@@ -129,13 +157,18 @@ FailureList* Checking::list_in(const std::optional<std::filesystem::path>& file)
 }
 
 ExitStatus Checking::run(const Explore& explore, const Retry& retry) {
+  open_targets();
   for (std::size_t i = 0; i < targets_.size(); ++i) {
+    if (!targets_[i]) {
+      continue;
+    }
     check(i, explore, retry);
     TargetResult& result = results_.targets[i];
     if (folder_) {
       try_step(result, [&] { add_reproducers(*targets_[i], result); });
       try_step(result, [&] { folder_->save_failures(result); });
     }
+    save_progress(result);
     print_summary(result, folder_ ? &*folder_ : nullptr);
   }
   results_.interrupted = interrupted();
@@ -145,7 +178,7 @@ ExitStatus Checking::run(const Explore& explore, const Retry& retry) {
     print_error("interrupted; the results are those so far");
   }
   for (const TargetResult& result : results_.targets) {
-    if (!results_.interrupted && !result.has_checks()) {
+    if (!results_.interrupted && !result.requirements.empty() && !result.has_checks()) {
       print_error(
           fmt::format("target '{}': no requirement was checked that counts under the profile {}, which is not a pass",
                       result.spec, name_of(result.profile)));
@@ -175,6 +208,10 @@ void Checking::check(std::size_t index, const Explore& explore, const Retry& ret
     result.remarks.push_back(fmt::format("Not judged to the end, in {} of the cases: {}.", with_commas(count), reason));
   }
   remark_on_unselected_failures(findings, results_.selection, result);
+  result.requirements = assess(findings, target.description().traits, results_.selection, as_seen);
+  if (!findings.by_signature.empty()) {
+    save_progress(result);
+  }
   const auto examine = [&](const Sighting& sighting, const MayBlame& may_blame) {
     progress.show(fmt::format("{}: shrinking a failure of {}", result.name, sighting.violation.requirement.id()));
     Counterexample example = unreduced(sighting);

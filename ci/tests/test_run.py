@@ -138,7 +138,6 @@ def test_what_checked_nothing_does_not_exit_0(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["--target", "jvm:/no/such/java"], "No such file or directory"),
         (["--target", "jvm:"], "is no command line"),
         (["--target", "jvm:java $(id)"], "is no command line"),
         (["--target", "native:no-tlabs"], "did you mean 'no-tlab'"),
@@ -161,6 +160,38 @@ def test_a_bad_option_is_refused_before_anything_runs(tmp_path, arguments, messa
     assert process.returncode == 2
     assert message in process.stderr
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_target_that_does_not_start_is_reported_beside_the_others(tmp_path):
+    process, results = run(tmp_path, "--target", "jvm:/no/such/java", "--target", "native", "--cases", 8)
+    assert process.returncode == 2
+    assert process.stderr.count("No such file or directory") == 1
+    assert [(each["cases"], "error" in each) for each in results["targets"]] == [(0, True), (8, False)]
+    assert "Could not be run" in (tmp_path / "summary.md").read_text()
+    assert "<error" in (tmp_path / "junit.xml").read_text()
+
+
+@pytest.mark.parametrize("arguments", ["run --only HEAP-99", "stress --corpus absent", "replay absent.trace"])
+def test_a_run_that_is_refused_leaves_no_earlier_report(tmp_path, arguments):
+    for name in ("results.json", "report.html", "junit.xml", "summary.md"):
+        (tmp_path / name).write_text("It conforms.")
+    assert jmemcheck(*arguments.split(), "--out", ".", cwd=tmp_path).returncode == 2
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_run_that_is_killed_leaves_what_it_had_found(tmp_path):
+    targets = ["--target", FAULTY, "--target", "native"]
+    command = [os.environ["JMEMCHECK"], "run", *targets, "--only", "OBJ-12", "--seed", "1", "--time", "0.5"]
+    with subprocess.Popen(
+        [*command, "--jobs", "1", "--out", tmp_path],
+        stdout=subprocess.DEVNULL,
+        env=os.environ | {"TMPDIR": str(tmp_path)},
+    ) as process:
+        eventually((tmp_path / "results.json").exists)
+        process.kill()
+    assert by_id(json.loads((tmp_path / "results.json").read_text()))["OBJ-12"]["verdict"] == "fail"
+    assert jmemcheck("report", "--check", tmp_path).returncode == 2
+    assert "Interrupted before its end" in (tmp_path / "summary.md").read_text()
 
 
 def test_a_launcher_that_exits_at_once_is_quoted(tmp_path):

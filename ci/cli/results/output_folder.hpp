@@ -18,6 +18,9 @@ struct SavedTrace {
   std::string reproducer_path;
 };
 
+// Removes the results and reports of an earlier run, which could pass for those of one that leaves none.
+void discard_results(const std::filesystem::path& folder);
+
 class OutputFolder {
  public:
   // Creates the folder and tries writing to it, so that a run does not find out at its end. `program` is how the

@@ -141,6 +141,10 @@ void print_summary(const TargetResult& target, const OutputFolder* folder) {
     print_out("  {}\n", one_line(remark));
   }
   std::fflush(stdout);
+  print_error_of(target);
+}
+
+void print_error_of(const TargetResult& target) {
   if (!target.error.empty()) {
     print_error(fmt::format("target '{}': {}", target.spec, target.error));
   }

@@ -24,4 +24,7 @@ class ProgressLine {
 // With a folder, says where the counterexamples are and how to replay them.
 void print_summary(const TargetResult& target, const OutputFolder* folder);
 
+// Prints nothing if it has none.
+void print_error_of(const TargetResult& target);
+
 }  // namespace jmemcheck::cli
