@@ -1,34 +1,24 @@
 #include "properties/runner/fault_hunt.hpp"
 
-#include <sys/resource.h>
-
 #include "properties/generators/trace_generator.hpp"
 #include "properties/runner/search.hpp"
 #include "properties/runner/selection.hpp"
 #include "properties/shrinking/shrinkable_trace.hpp"
 #include "sut/targets/process/interruption.hpp"
+#include "sut/targets/process/usage.hpp"
 
 namespace jmemcheck {
 namespace {
 
-double cpu_seconds_of_ended_children() {
-  rusage usage{};
-  getrusage(RUSAGE_CHILDREN, &usage);
-  const auto seconds = [](timeval time) {
-    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
-  };
-  return seconds(usage.ru_utime) + seconds(usage.ru_stime);
-}
-
 Findings search_and_charge(const Target& target, const SearchPlan& plan, Hunt& account) {
   const auto start = std::chrono::steady_clock::now();
-  const double cpu_before = cpu_seconds_of_ended_children();
+  const std::chrono::microseconds cpu_before = processor_time_of_ended_children();
   Findings findings = search(target, plan, [](const SearchProgress&) {});
   throw_if_interrupted();
   if (!findings.error.empty()) {
     throw TargetError(findings.error);
   }
-  account.cpu_seconds += cpu_seconds_of_ended_children() - cpu_before;
+  account.cpu_seconds += std::chrono::duration<double>(processor_time_of_ended_children() - cpu_before).count();
   account.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   account.cases += findings.cases;
   account.operations += findings.tally.operations;

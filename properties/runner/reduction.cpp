@@ -1,7 +1,5 @@
 #include "properties/runner/reduction.hpp"
 
-#include <sys/resource.h>
-
 #include <algorithm>
 #include <optional>
 #include <set>
@@ -13,6 +11,7 @@
 #include "properties/shrinking/shrinkable_trace.hpp"
 #include "properties/shrinking/simplifications.hpp"
 #include "sut/targets/process/interruption.hpp"
+#include "sut/targets/process/usage.hpp"
 
 namespace jmemcheck {
 namespace {
@@ -31,18 +30,7 @@ constexpr int polishing_fraction = 16;
 constexpr int least_reruns = 3;
 constexpr int most_reruns = 5;
 
-// Of this process and the children that have ended.
-std::chrono::microseconds processor_time() {
-  std::chrono::microseconds sum{0};
-  for (const auto who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
-    rusage usage{};
-    getrusage(who, &usage);
-    for (const timeval part : {usage.ru_utime, usage.ru_stime}) {
-      sum += std::chrono::seconds(part.tv_sec) + std::chrono::microseconds(part.tv_usec);
-    }
-  }
-  return sum;
-}
+std::chrono::microseconds processor_time() { return own_processor_time() + processor_time_of_ended_children(); }
 
 // Cuts the trace after the step, or after the outermost body that holds it.
 Trace up_to(const Trace& trace, std::size_t step) {

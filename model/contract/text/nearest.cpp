@@ -6,6 +6,13 @@
 
 namespace jmemcheck {
 
+std::string quote(std::string_view word) {
+  constexpr std::size_t longest = 40;
+  std::string text(word.substr(0, longest));
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
+  return "'" + text + (word.size() > longest ? "...'" : "'");
+}
+
 std::size_t edit_distance(std::string_view typed, std::string_view known) {
   constexpr std::size_t longest_compared = 64;
   std::vector<std::size_t> row(known.size() + 1);

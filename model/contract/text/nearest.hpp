@@ -7,6 +7,9 @@
 
 namespace jmemcheck {
 
+// A word of the input for a message: in quotes, short, and free of control characters.
+std::string quote(std::string_view word);
+
 // How many single-character edits turn one into the other. Only the start of a very long `typed` counts.
 std::size_t edit_distance(std::string_view typed, std::string_view known);
 
@@ -24,8 +27,7 @@ template <class Entries, class Refuse>
 const auto& known_entry(std::string_view what, std::string_view typed, const Entries& entries, const Refuse& refuse) {
   const auto& closest = nearest_named(typed, entries);
   if (closest.name != typed) {
-    refuse("unknown " + std::string(what) + " '" + std::string(typed) + "'; did you mean '" +
-           std::string(closest.name) + "'?");
+    refuse("unknown " + std::string(what) + " " + quote(typed) + "; did you mean '" + std::string(closest.name) + "'?");
   }
   return closest;
 }

@@ -20,14 +20,6 @@ constexpr std::size_t max_file_bytes = 1 * gib;
 constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 constexpr std::string_view blanks = " \t\r";
 
-// A word of the input for a message: short, and free of control characters.
-std::string quote(std::string_view word) {
-  constexpr std::size_t longest = 40;
-  std::string text(word.substr(0, longest));
-  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
-  return fmt::format("'{}{}'", text, word.size() > longest ? "..." : "");
-}
-
 std::optional<Kind> kind_named(std::string_view word) {
   for (int i = 0; i < kind_count; ++i) {
     if (word == lower_case(name_of(static_cast<Kind>(i)))) {
@@ -140,11 +132,7 @@ class TraceReader {
 
   template <class Table>
   const auto& entry_named(const Table& table, std::string_view name, std::string_view what) const {
-    const auto& closest = nearest_named(name, table);
-    if (closest.name != name) {
-      refuse("unknown {} {}; did you mean '{}'?", what, quote(name), closest.name);
-    }
-    return closest;
+    return known_entry(what, name, table, [this](std::string_view cause) { refuse("{}", cause); });
   }
 
   void read_setting() {

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <array>
@@ -61,7 +62,17 @@ std::vector<pid_t> ids_in(const std::string& folder) {
   return ids;
 }
 
+std::chrono::microseconds processor_time_of(int who) {
+  rusage usage{};
+  getrusage(who, &usage);
+  return std::chrono::seconds(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+         std::chrono::microseconds(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+}
+
 }  // namespace
+
+std::chrono::microseconds own_processor_time() { return processor_time_of(RUSAGE_SELF); }
+std::chrono::microseconds processor_time_of_ended_children() { return processor_time_of(RUSAGE_CHILDREN); }
 
 bool Usage::wants_to_run() const {
   return std::ranges::any_of(processes, [](pid_t process) {

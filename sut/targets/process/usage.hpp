@@ -1,4 +1,4 @@
-// What a process group takes of the machine, as /proc shows it.
+// What processes take of the machine.
 #pragma once
 
 #include <sys/types.h>
@@ -20,5 +20,9 @@ struct Usage {
 };
 
 Usage usage_of_group(pid_t group);
+
+// Of this process, and of its children that have ended.
+std::chrono::microseconds own_processor_time();
+std::chrono::microseconds processor_time_of_ended_children();
 
 }  // namespace jmemcheck

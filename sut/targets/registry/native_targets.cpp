@@ -57,11 +57,7 @@ TargetDescription describe_native(const jmem::Config& config) {
 
 template <class Entry>
 const Entry& require_named(std::span<const Entry> entries, std::string_view name, std::string_view what) {
-  const Entry& closest = nearest_named(name, entries);
-  if (closest.name != name) {
-    throw TargetError(fmt::format("there is no {} '{}'; did you mean '{}'?", what, name, closest.name));
-  }
-  return closest;
+  return known_entry(what, name, entries, [](const std::string& cause) { throw TargetError(cause); });
 }
 
 // The module stays loaded, because its faults are views into it.
