@@ -36,7 +36,6 @@ def script_of(page):
     return script.replace("/path/to/bin/java", "java")
 
 
-# The README's commands name the reader's own files.
 @pytest.mark.parametrize("page", [page for page in PAGES[1:] if script_of(page)], ids=lambda page: page.name)
 def test_the_commands_work_and_print_what_the_page_shows(page, tmp_path):
     command = ["bash", "-ec", BRIEFLY + script_of(page)]
@@ -46,6 +45,15 @@ def test_the_commands_work_and_print_what_the_page_shows(page, tmp_path):
         r"^```sh\n(?:(?!```).*\n)*```\n\n```text\n((?:(?!```).*\n)*)```", page.read_text(), re.MULTILINE
     ):
         assert outline(sample) in outline(process.stdout), process.stdout
+
+
+def test_the_readme_shows_one_short_failure(tmp_path):
+    # Its other commands name the reader's own files, or take long.
+    [line] = re.findall(r"^jmemcheck (run --target faulty:[^#]*)", PAGES[0].read_text(), re.MULTILINE)
+    process = jmemcheck(*line.split(), cwd=tmp_path)
+    assert process.returncode == 1
+    assert len(re.findall(r"^  step \d of \d \(reduced", process.stdout, re.MULTILINE)) == 1
+    assert process.stdout.count("  symptom ") == 1
 
 
 def outline(output):
