@@ -212,18 +212,23 @@ void Checking::check(std::size_t index, const Explore& explore, const Retry& ret
   if (!findings.by_signature.empty()) {
     save_progress(result);
   }
+  FailureList* const list = known_failures_[index];
   const auto examine = [&](const Sighting& sighting, const MayBlame& may_blame) {
     progress.show(fmt::format("{}: shrinking a failure of {}", result.name, sighting.violation.requirement.id()));
     Counterexample example = unreduced(sighting);
     if (results_.mode != "replay") {
-      try_step(result, [&] { example = reduce(target, sighting, default_shrink_budget, may_blame); });
+      try_step(result, [&] {
+        const bool is_covered = list != nullptr && list->covers_all(sighting.violation.signature(), result.name);
+        std::optional<Counterexample> confirmed = is_covered ? confirm_unreduced(target, sighting) : std::nullopt;
+        example = confirmed ? std::move(*confirmed) : reduce(target, sighting, default_shrink_budget, may_blame);
+      });
     }
     return example;
   };
   result.requirements = assess(findings, target.description().traits, results_.selection, examine);
-  if (known_failures_[index] != nullptr) {
+  if (list != nullptr) {
     progress.show(result.name + ": holding the failures against the known ones");
-    apply_known_failures(*known_failures_[index], result, {target, findings, retry, examine});
+    apply_known_failures(*list, result, {target, findings, retry, examine});
   }
   explain_limitations(result);
 }

@@ -324,4 +324,18 @@ Counterexample reduce(const Target& target, Sighting sighting, std::chrono::mill
   return best;
 }
 
+std::optional<Counterexample> confirm_unreduced(const Target& target, const Sighting& sighting) {
+  if (target.description().traits.is_quick()) {
+    return std::nullopt;
+  }
+  Counterexample example = unreduced(sighting);
+  example.reruns = 1;
+  judge_on(target, example.violation.ends_case ? watched(example.trace) : example.trace,
+           [&](const Judgement& judgement, const Execution&) {
+             example.failed_reruns = static_cast<int>(
+                 std::ranges::count(judgement.violations, example.violation.signature(), &Violation::signature));
+           });
+  return example.failed_reruns > 0 ? std::optional(std::move(example)) : std::nullopt;
+}
+
 }  // namespace jmemcheck

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <functional>
+#include <optional>
 
 #include "properties/runner/findings.hpp"
 #include "sut/targets/target.hpp"
@@ -37,5 +38,9 @@ Counterexample unreduced(Sighting sighting);
 Counterexample reduce(
     const Target& target, Sighting sighting, std::chrono::milliseconds budget,
     const MayBlame& may_blame = [](const Violation&) { return true; });
+
+// For a failure that needs no short trace, on a target where shrinking is slow: the case up to its failing step, if a
+// run that looks for an earlier cause shows the same failure. Otherwise nothing. Throws Interrupted.
+std::optional<Counterexample> confirm_unreduced(const Target& target, const Sighting& sighting);
 
 }  // namespace jmemcheck

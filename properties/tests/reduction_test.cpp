@@ -87,6 +87,14 @@ TEST(Reduction, CutsACaseThatDoesNotRepeatAfterItsFailingStep) {
   }
 }
 
+TEST(Reduction, ConfirmsACaseUnreducedOnlyIfItFailsInTheSameWayAgain) {
+  const FlakyTarget target(
+      with_compiler, [](const Trace&) { return std::int64_t{100}; }, std::make_shared<generators::Dice>(1));
+  const Trace trace = parse_trace("jmemcheck-trace 1\n" + drops(9), "a test");
+  EXPECT_TRUE(confirm_unreduced(target, {0, {.requirement = "HEAP-02", .symptom = "crash", .ends_case = true}, trace}));
+  EXPECT_FALSE(confirm_unreduced(target, {0, {.requirement = "OBJ-09", .symptom = "crash", .ends_case = true}, trace}));
+}
+
 TEST(Reduction, GoesBackToATraceThatRepeats) {
   const auto by_length = [](const Trace& trace) { return std::min<std::int64_t>(100, 10 * drops_in(trace)); };
   EXPECT_GE(percent_after_reducing(drops(64), with_compiler, by_length, 65), 85);

@@ -174,6 +174,12 @@ void FailureList::parse() {
   }
 }
 
+bool FailureList::covers_all(const std::string& signature, const std::string& target_name) const {
+  return std::ranges::any_of(entries_, [&](const ListedFailure& entry) {
+    return entry.signature() == signature && entry.concerns(target_name) && entry.operation.empty() && !entry.trace;
+  });
+}
+
 std::string FailureList::place_of(const ListedFailure& entry) const {
   return fmt::format("{}:{}", file_.string(), entry.first_line);
 }

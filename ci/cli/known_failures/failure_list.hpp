@@ -39,6 +39,8 @@ class FailureList {
   const std::filesystem::path& file() const { return file_; }
   // An edit replaces them all.
   const std::vector<ListedFailure>& entries() const { return entries_; }
+  // Whether an entry covers every failure with this signature, whatever its trace.
+  bool covers_all(const std::string& signature, const std::string& target_name) const;
   // "known.toml:12".
   std::string place_of(const ListedFailure& entry) const;
 
