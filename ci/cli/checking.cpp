@@ -157,6 +157,9 @@ FailureList* Checking::list_in(const std::optional<std::filesystem::path>& file)
 }
 
 ExitStatus Checking::run(const Explore& explore, const Retry& retry) {
+  if (folder_) {
+    folder_->discard_results();
+  }
   open_targets();
   for (std::size_t i = 0; i < targets_.size(); ++i) {
     if (!targets_[i]) {

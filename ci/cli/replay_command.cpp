@@ -6,7 +6,6 @@
 namespace jmemcheck::cli {
 
 ExitStatus replay_command(const ReplayOptions& options) {
-  discard_results(options.check.out);
   const StoredTrace stored{options.trace_file, read_trace(options.trace_file)};
   const auto explore = [&](const Target& target, TargetResult& result, const ProgressLine&) {
     Findings findings = run_stored_traces({&stored, 1}, target, result);

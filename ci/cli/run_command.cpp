@@ -74,7 +74,6 @@ SearchPlan for_retrial(SearchPlan plan, std::span<const std::uint64_t> numbers, 
 }
 
 ExitStatus search_targets(const std::string& mode, const RunOptions& options, DefaultPlan default_plan) {
-  discard_results(options.check.out);
   if (options.shard && !options.seed) {
     throw std::invalid_argument("--shard needs --seed, so that all shards split the same run");
   }

@@ -172,16 +172,16 @@ def test_a_target_that_does_not_start_is_reported_beside_the_others(tmp_path):
 
 
 @pytest.mark.parametrize("arguments", ["run --only HEAP-99", "stress --corpus absent", "replay absent.trace"])
-def test_a_run_that_is_refused_leaves_no_earlier_report(tmp_path, arguments):
-    for name in ("results.json", "report.html", "junit.xml", "summary.md"):
-        (tmp_path / name).write_text("It conforms.")
+def test_a_refused_command_line_keeps_the_earlier_results(tmp_path, arguments):
+    (tmp_path / "results.json").write_text("earlier")
     assert jmemcheck(*arguments.split(), "--out", ".", cwd=tmp_path).returncode == 2
-    assert list(tmp_path.iterdir()) == []
+    assert (tmp_path / "results.json").read_text() == "earlier"
 
 
 def test_a_run_that_is_killed_leaves_what_it_had_found(tmp_path):
     targets = ["--target", FAULTY, "--target", "native"]
     command = [os.environ["JMEMCHECK"], "run", *targets, "--only", "OBJ-12", "--seed", "1", "--time", "0.5"]
+    (tmp_path / "junit.xml").write_text("It conforms.")
     with subprocess.Popen(
         [*command, "--jobs", "1", "--out", tmp_path],
         stdout=subprocess.DEVNULL,
@@ -189,6 +189,7 @@ def test_a_run_that_is_killed_leaves_what_it_had_found(tmp_path):
     ) as process:
         eventually((tmp_path / "results.json").exists)
         process.kill()
+    assert not (tmp_path / "junit.xml").exists()
     assert by_id(json.loads((tmp_path / "results.json").read_text()))["OBJ-12"]["verdict"] == "fail"
     assert jmemcheck("report", "--check", tmp_path).returncode == 2
     assert "Interrupted before its end" in (tmp_path / "summary.md").read_text()

@@ -14,17 +14,6 @@
 
 namespace jmemcheck::cli {
 
-void discard_results(const std::filesystem::path& folder) {
-  if (folder.empty()) {
-    return;
-  }
-  // What stays is in a folder that cannot be written to, and that is refused later.
-  std::error_code ignored;
-  for (const char* name : {"results.json", "report.html", "junit.xml", "summary.md"}) {
-    std::filesystem::remove(folder / name, ignored);
-  }
-}
-
 OutputFolder::OutputFolder(std::filesystem::path folder, std::string program, std::vector<std::string> replay_options)
     : folder_(std::move(folder)), program_(std::move(program)), replay_options_(std::move(replay_options)) {
   std::error_code error;
@@ -32,6 +21,12 @@ OutputFolder::OutputFolder(std::filesystem::path folder, std::string program, st
   if (error || access(folder_.c_str(), W_OK | X_OK) != 0) {
     throw std::runtime_error(fmt::format("cannot write to the folder '{}': {}", folder_.string(),
                                          error ? error.message() : std::strerror(errno)));
+  }
+}
+
+void OutputFolder::discard_results() const {
+  for (const char* name : {"results.json", "report.html", "junit.xml", "summary.md"}) {
+    std::filesystem::remove(folder_ / name);
   }
 }
 

@@ -18,9 +18,6 @@ struct SavedTrace {
   std::string reproducer_path;
 };
 
-// Removes the results and reports of an earlier run, which could pass for those of one that leaves none.
-void discard_results(const std::filesystem::path& folder);
-
 class OutputFolder {
  public:
   // Creates the folder and tries writing to it, so that a run does not find out at its end. `program` is how the
@@ -29,6 +26,9 @@ class OutputFolder {
   OutputFolder(std::filesystem::path folder, std::string program, std::vector<std::string> replay_options);
 
   const std::filesystem::path& path() const { return folder_; }
+
+  // Removes the results and reports of an earlier run, which could pass for those of one that is killed.
+  void discard_results() const;
 
   // The name depends on the content, so no run overwrites the counterexample of another.
   SavedTrace describe(const TargetResult& target, const Counterexample& example) const;
