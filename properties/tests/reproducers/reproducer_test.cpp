@@ -156,6 +156,21 @@ TEST(Reproducer, TakesTheBoundOfANeedlessExhaustionFromTheModel) {
   EXPECT_EQ(reproducer.outcome, "not reproduced");
 }
 
+TEST(Reproducer, OfALeakInRefusedRoundsDoesNotInsistOnTheRound) {
+  const auto defining = [](const std::string& rounds) {
+    return trace_of("set max_metaspace 16m\nnew_loader s0 s1\nrepeat " + rounds + " {\ndefine_class s2 s0 0 0\n}\n");
+  };
+  std::vector<Word> observations = observe(defining("4"));
+  observations.push_back(RecordHeader{Outcome::out_of_memory}.encode());
+  const Trace trace = defining("9");
+  const Failure failure = failure_in(trace, observations);
+  ASSERT_EQ(failure.requirement, Requirement("META-07"));
+
+  const Reproducer reproducer = reproduce(trace, failure);
+  EXPECT_THAT(reproducer.source, HasSubstr("round2 < 4L * 9;"));
+  EXPECT_EQ(reproducer.outcome, "not reproduced");
+}
+
 TEST(Reproducer, OfACrashOrAHangShowsItOnlyWhereTheVmDoesTheSame) {
   const TemporaryDirectory folder;
   // Starts a reproducer as java would, and then does as the file `act` says.

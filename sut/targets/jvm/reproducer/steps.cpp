@@ -83,6 +83,8 @@ class Walk {
     }
     const TranscribedRecord* const record = records_[step].front();
     records_[step].pop_front();
+    const Outcome outcome = record->seen.outcome;
+    unrefused_ += outcome == Outcome::ok || outcome == Outcome::out_of_memory ? 1 : 0;
     return record;
   }
 
@@ -138,22 +140,38 @@ class Walk {
     return text;
   }
 
+  // Whether the failure is a needless exhaustion in the loop's next round.
+  bool is_about_to_run_out(std::size_t loop) const {
+    const Failure& failure = draft_.failure;
+    return failure.symptom == "needless-exhaustion" && failure.step > loop &&
+           failure.step <= loop + operations_[loop].body_size && records_[failure.step].size() == 1;
+  }
+
   // Neighbouring rounds that went the same way share a loop.
   std::string repeat(std::size_t step) {
     std::vector<std::string> loops;
     std::string last;
     std::int64_t rounds = 0;
-    const auto close = [&] {
+    const auto close = [&](std::string_view form = "repeat") {
       const Occasion at{draft_, step, nullptr, {{"body", last}, {"rounds", std::to_string(rounds)}}};
-      append(loops, rounds == 1 || last.empty() ? last : at.expand(form_for("repeat", step, nullptr)["do"]));
+      append(loops, rounds == 1 || last.empty() ? last : at.expand(form_for(form, step, nullptr)["do"]));
     };
+    bool was_refused = false;
     for (std::int64_t left = operations_[step].as<op::Repeat>().times.value; left > 0;) {
+      // In which round a leak tells depends on what else is in memory, and a program has less there than the probe.
+      if (was_refused && rounds > 1 && is_about_to_run_out(step)) {
+        close("repeat/leaking");
+        body(step);
+        return in_methods(loops);
+      }
       const std::int64_t alike = has_records(step) ? 1 : left;
+      const std::size_t unrefused_before = unrefused_;
       if (std::string text = body(step); text != last) {
         close();
         last = std::move(text);
         rounds = 0;
       }
+      was_refused = unrefused_ == unrefused_before;
       rounds += alike;
       left -= alike;
     }
@@ -215,6 +233,8 @@ class Walk {
   // Those that the nearest `concurrently` has started.
   std::vector<std::size_t>* forks_ = nullptr;
   int open_forks_ = 0;
+  // Records taken so far of steps that took effect or ran out of memory.
+  std::size_t unrefused_ = 0;
   int parts_ = 0;
   std::size_t method_bytes_ = 0;
 };
