@@ -41,6 +41,16 @@ Trace up_to(const Trace& trace, std::size_t step) {
   return shrinking::filter_operations(trace, [end](std::size_t at) { return at < end; });
 }
 
+// The last outermost operations: as many as have at most so many steps, and at least one.
+Trace ending_of(const Trace& trace, std::size_t steps) {
+  const std::size_t size = trace.operations.size();
+  std::size_t start = 0;
+  while (size - start > steps && start + 1 + trace.operations[start].body_size < size) {
+    start += 1 + trace.operations[start].body_size;
+  }
+  return shrinking::filter_operations(trace, [start](std::size_t at) { return at >= start; });
+}
+
 Counterexample cut_short(Counterexample example) {
   example.trace = up_to(example.trace, example.violation.step);
   return example;
@@ -110,7 +120,7 @@ class Reduction {
     const Trace cut = up_to(best_.trace, best_.violation.step);
     impatient_ = target_.impatient(hangs() ? patience_for_hang(cut) : std::chrono::seconds(20));
     const auto fails_again = [&] { return adopt(*impatient_, cut, is_same); };
-    if (!fails_again() && (hangs() || !fails_again())) {
+    if (!fails_again() && (hangs() || !fails_again()) && !adopt_looped_ending(cut, is_same)) {
       rerun();
       // One that always fails whole, and never when cut, needs its later steps.
       if (best_.failed_reruns < best_.reruns) {
@@ -162,6 +172,24 @@ class Reduction {
     const Clock::time_point before = Clock::now();
     judge_on(*target_.impatient(std::chrono::seconds(1)), timed, [](const Judgement&, const Execution&) {});
     return patience_after(Clock::now() - before);
+  }
+
+  // A race that one pass seldom meets usually lies in the last scenario, and many passes over that alone do meet it.
+  bool adopt_looped_ending(const Trace& trace, const Accepts& accepts) {
+    constexpr std::size_t scenario_steps = 64;
+    const Trace ending = ending_of(trace, scenario_steps);
+    const Clock::time_point start = Clock::now();
+    for (const std::int64_t times : {4, 32, 256}) {
+      const std::optional<Trace> looped = repeated(ending, times);
+      // Each try takes eight times as long as the one before.
+      if (!looped || 16 * (Clock::now() - start) > budget_) {
+        break;
+      }
+      if (adopt(*impatient_, *looped, accepts)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   // Damage to the heap often shows late and under another requirement, or as a crash. Looking at every object after

@@ -87,6 +87,19 @@ TEST(Reduction, CutsACaseThatDoesNotRepeatAfterItsFailingStep) {
   }
 }
 
+TEST(Reduction, LoopsTheEndOfACaseThatDoesNotRepeat) {
+  const auto by_passes = [](const Trace& trace) -> std::int64_t {
+    const bool loops = drops_in(trace) > 0 && trace.operations[0].is<op::Repeat>();
+    return loops && trace.operations[0].operands[0] >= 100 ? 100 : 0;
+  };
+  const FlakyTarget target(with_compiler, by_passes, std::make_shared<generators::Dice>(1));
+  const Violation crash{.requirement = "HEAP-02", .symptom = "crash", .verdict = Verdict::crash, .step = 999};
+  const Counterexample example =
+      reduce(target, {0, crash, parse_trace("jmemcheck-trace 1\n" + drops(1000), "a test")}, default_shrink_budget);
+  EXPECT_EQ(example.trace.operations.size(), 2);
+  EXPECT_EQ(example.failed_reruns, example.reruns);
+}
+
 TEST(Reduction, ConfirmsACaseUnreducedOnlyIfItFailsInTheSameWayAgain) {
   const FlakyTarget target(
       with_compiler, [](const Trace&) { return std::int64_t{100}; }, std::make_shared<generators::Dice>(1));
