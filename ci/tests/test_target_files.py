@@ -27,7 +27,7 @@ def described(folder, file, *arguments):
 
 @pytest.mark.parametrize(("mark", "line_end", "name"), [("", "\n", "a.toml"), ("\ufeff", "\r\n", "A.TOML")])
 def test_a_file_gives_the_name_and_the_profile_however_it_was_saved(tmp_path, mark, line_end, name):
-    lines = ['name = "Añil VM"', "", "# a comment", 'target = "native:no-tlab"', 'profile = "JVMS"']
+    lines = ['name = "Añil VM"', "", "# a comment", 'target = "Native:No-TLAB"', 'profile = "JVMS"']
     assert described(tmp_path, write(tmp_path / name, mark + line_end.join(lines))) == ("Añil VM", "jvms")
 
 

@@ -6,6 +6,7 @@
 #include "jmem/support/reservation_pool.hpp"
 #include "model/contract/requirement.hpp"
 #include "model/contract/text/nearest.hpp"
+#include "model/contract/text/values.hpp"
 #include "sut/targets/in_process/forked_target.hpp"
 #include "sut/targets/native/native_runner.hpp"
 #include "sut/targets/registry/installation.hpp"
@@ -57,7 +58,7 @@ TargetDescription describe_native(const jmem::Config& config) {
 
 template <class Entry>
 const Entry& require_named(std::span<const Entry> entries, std::string_view name, std::string_view what) {
-  return known_entry(what, name, entries, [](const std::string& cause) { throw TargetError(cause); });
+  return known_entry(what, lower_case(name), entries, [](const std::string& cause) { throw TargetError(cause); });
 }
 
 // The module stays loaded, because its faults are views into it.

@@ -1,10 +1,11 @@
 #include "sut/targets/registry/target_spec.hpp"
 
 #include <fmt/core.h>
-#include <strings.h>
 #include <wordexp.h>
 
 #include <algorithm>
+
+#include "model/contract/text/values.hpp"
 
 namespace jmemcheck {
 namespace {
@@ -21,7 +22,7 @@ constexpr KindInfo kinds[] = {{"native", TargetKind::native, "default"},
                               {"jvm", TargetKind::jvm, "java"}};
 
 const KindInfo* kind_of(std::string_view spec) {
-  const KindInfo* const found = std::ranges::find(kinds, spec.substr(0, spec.find(':')), &KindInfo::name);
+  const KindInfo* const found = std::ranges::find(kinds, lower_case(spec.substr(0, spec.find(':'))), &KindInfo::name);
   return found == std::end(kinds) ? nullptr : found;
 }
 
@@ -46,7 +47,7 @@ std::vector<std::string> split_command_line(const std::string& line) {
 }  // namespace
 
 bool names_target_file(const std::string& spec) {
-  return kind_of(spec) == nullptr && strcasecmp(std::filesystem::path(spec).extension().c_str(), ".toml") == 0;
+  return kind_of(spec) == nullptr && lower_case(std::filesystem::path(spec).extension().native()) == ".toml";
 }
 
 TargetConfig parse_target_spec(const std::string& spec) {
@@ -57,7 +58,8 @@ TargetConfig parse_target_spec(const std::string& spec) {
         "'plugin:FILE.so'");
   }
   TargetConfig config{.name = spec, .kind = kind->kind};
-  config.argument = spec == kind->name ? std::string(kind->default_argument) : spec.substr(kind->name.size() + 1);
+  config.argument =
+      spec.size() == kind->name.size() ? std::string(kind->default_argument) : spec.substr(kind->name.size() + 1);
   if (config.kind == TargetKind::jvm) {
     config.launcher = split_command_line(config.argument);
   }
