@@ -44,7 +44,7 @@ Tag tag_of_constant_value(std::string_view descriptor, std::size_t offset_bytes)
 class Parser {
  public:
   explicit Parser(ClassFile::Bytes bytes)
-      : in_(bytes, "the class file"), file_(read_header(in_)), pool_(in_, file_.major_version) {}
+      : in_(bytes, "the class file"), file_(read_header(in_)), pool_(in_, file_.major_version, scratch_) {}
 
   ClassFile parse() && {
     read_identity();
@@ -198,9 +198,10 @@ class Parser {
 
   Cursor in_;
   ClassFile file_;
+  std::pmr::monotonic_buffer_resource scratch_{8192};
   ConstantPool pool_;
   // A member's name and descriptor, or zero and an interface's name, as two pool indices.
-  std::unordered_set<std::uint32_t> declared_;
+  std::pmr::unordered_set<std::uint32_t> declared_{&scratch_};
 };
 
 }  // namespace

@@ -48,13 +48,15 @@ enum HandleKind { invoke_virtual = 5, invoke_static, invoke_special, new_invoke_
 
 }  // namespace
 
-ConstantPool::ConstantPool(Cursor& in, std::uint16_t major_version) : major_version_(major_version) {
+ConstantPool::ConstantPool(Cursor& in, std::uint16_t major_version, std::pmr::memory_resource& scratch)
+    : major_version_(major_version), referring_(&scratch), index_by_text_(&scratch) {
   const PoolIndex count = read_index(in);
   if (count.value == 0) reject(count.offset_bytes, "the constant pool's count is 0");
   // Every entry takes more than one byte, so a file too short for its count is refused before this room runs out.
   const std::size_t room = std::min<std::size_t>(count.value, in.rest().size() + 2);
-  constants_.resize(room);
-  notes_.resize(room);
+  // resize() would fill them far more slowly.
+  constants_.assign(room, {});
+  notes_.assign(room, {});
   for (std::size_t index = 1; index < count.value; ++index) {
     const std::size_t offset_bytes = in.offset_bytes();
     notes_[index].offset_bytes = static_cast<std::uint32_t>(offset_bytes);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <memory_resource>
 #include <string_view>
 #include <unordered_map>
 #include <utility>
@@ -31,7 +32,8 @@ class ConstantPool {
   using Tag = ClassFile::Tag;
   using Constant = ClassFile::Constant;
 
-  ConstantPool(Cursor& in, std::uint16_t major_version);
+  // `scratch` is for what is not needed once the file is parsed.
+  ConstantPool(Cursor& in, std::uint16_t major_version, std::pmr::memory_resource& scratch);
 
   std::uint16_t major_version() const { return major_version_; }
 
@@ -56,16 +58,16 @@ class ConstantPool {
     std::uint8_t parameter_slots = 0;
   };
 
-  void read_entry(Cursor& in, Constant& constant) const;
+  [[gnu::always_inline]] inline void read_entry(Cursor& in, Constant& constant) const;
   void check_entry(std::size_t index);
   void check_member(PoolIndex name_and_type, Tag user);
   void check_method_handle(const Constant& handle, std::size_t offset_bytes) const;
 
   std::uint16_t major_version_;
   std::vector<Constant> constants_;
-  std::vector<Notes> notes_;              // parallel to constants_
-  std::vector<std::uint16_t> referring_;  // the entries that name others, which numbers and texts do not
-  std::unordered_map<std::string_view, std::uint16_t> index_by_text_;
+  std::vector<Notes> notes_;                   // parallel to constants_
+  std::pmr::vector<std::uint16_t> referring_;  // the entries that name others, which numbers and texts do not
+  std::pmr::unordered_map<std::string_view, std::uint16_t> index_by_text_;
 };
 
 }  // namespace jmem::class_file

@@ -1,5 +1,6 @@
 #include "jmem/class_file/modified_utf8.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -37,6 +38,8 @@ void append_escape(std::string& out, char letter, std::uint32_t value, int digit
 }  // namespace
 
 bool is_modified_utf8(std::string_view text, bool allow_overlong) {
+  const auto is_plain = [](char byte) { return static_cast<signed char>(byte) > 0; };
+  text.remove_prefix(std::ranges::find_if_not(text, is_plain) - text.begin());
   while (!text.empty()) {
     const CodeUnit unit = decode(text);
     if (unit.size_bytes == 0 || (!allow_overlong && is_overlong(unit))) return false;
