@@ -211,8 +211,8 @@ void Checking::check(std::size_t index, const Explore& explore, const Retry& ret
     result.remarks.push_back(fmt::format("Not judged to the end, in {} of the cases: {}.", with_commas(count), reason));
   }
   remark_on_unselected_failures(findings, results_.selection, result);
-  result.requirements = assess(findings, target.description().traits, results_.selection, as_seen);
   if (!findings.by_signature.empty()) {
+    result.requirements = assess(findings, target.description().traits, results_.selection, as_seen);
     save_progress(result);
   }
   FailureList* const list = known_failures_[index];
