@@ -98,4 +98,13 @@ void for_each_outermost(std::span<const Operation> block, Visit visit) {
   }
 }
 
+// The position just past the step, or past the outermost body that holds it. At most the block's size.
+inline std::size_t end_of_outermost(std::span<const Operation> block, std::size_t step) {
+  std::size_t end = 0;
+  while (end <= step && end < block.size()) {
+    end += 1 + block[end].body_size;
+  }
+  return end;
+}
+
 }  // namespace jmemcheck

@@ -34,10 +34,7 @@ std::chrono::microseconds processor_time() { return own_processor_time() + proce
 
 // Cuts the trace after the step, or after the outermost body that holds it.
 Trace up_to(const Trace& trace, std::size_t step) {
-  std::size_t end = 0;
-  while (end <= step && end < trace.operations.size()) {
-    end += 1 + trace.operations[end].body_size;
-  }
+  const std::size_t end = end_of_outermost(trace.operations, step);
   return shrinking::filter_operations(trace, [end](std::size_t at) { return at < end; });
 }
 

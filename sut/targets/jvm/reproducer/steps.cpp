@@ -247,14 +247,10 @@ bool has_java_form(const OperationInfo& operation) {
 
 std::string write_steps(Draft& draft) {
   const std::vector<Operation>& operations = draft.trace.operations;
-  std::size_t end = 0;
-  while (end < operations.size() && end <= draft.failure.step) {
-    end += 1 + operations[end].body_size;
-  }
   if (operations.size() > most_statement_bytes / 16) {
     throw std::length_error("the trace has too many steps for a program");
   }
-  return Walk(draft).block(0, end);
+  return Walk(draft).block(0, end_of_outermost(operations, draft.failure.step));
 }
 
 }  // namespace jmemcheck::jvm::reproducer
