@@ -28,6 +28,7 @@ from jmemcheck_reports.results import Benchmarks, Measurement, Results  # noqa: 
 SUBJECT = "jmem"
 HEAP_WORKLOADS = ["churn", "churn2", "trees", "arrays", "cache", "fullgc"]
 WORKLOADS = [*HEAP_WORKLOADS, "intern", "direct"]
+SHAPES = ["wide", "rows", "queue", "buffers", "list"]
 COLLECTORS = ["Serial", "Parallel", "G1"]
 MIB = 1024 * 1024
 
@@ -63,6 +64,7 @@ def run(command: list[str], settings: dict[str, str] | None = None) -> tuple[str
 
 
 def run_port(options: argparse.Namespace, family: str, workload: str) -> Outcome:
+    """`family` is a regular expression."""
     settings = {"SCALE": options.scale, "HEAP_MIB": options.heap_mib, "WARM_UP": options.warm_up}
     flags = [f"filter=^{family}/{workload}$", f"repetitions={options.rounds}", "min_time=0", "format=json"]
     output, resident_bytes = run(
@@ -72,7 +74,7 @@ def run_port(options: argparse.Namespace, family: str, workload: str) -> Outcome
     rounds = [each for each in json.loads(output)["benchmarks"] if each["run_type"] == "iteration"]
     for each in rounds:
         if each.get("error_occurred") or each["label"] != rounds[0]["label"]:
-            raise YardstickError(f"{family}/{workload}: {each.get('error_message', 'the checksum varies by round')}")
+            raise YardstickError(f"{each['run_name']}: {each.get('error_message', 'the checksum varies by round')}")
     milliseconds = statistics.median(each["real_time"] for each in rounds)
     return Outcome(int(rounds[0]["label"]), milliseconds, resident_bytes, rounds[-1]["longest_pause_ms"])
 
@@ -102,7 +104,7 @@ def name_launchers(launchers: list[str]) -> dict[str, str]:
 
 
 def measure(options: argparse.Namespace, classes: str) -> Iterator[Measurement]:
-    runners: dict[str, Callable[[str], Outcome]] = {SUBJECT: partial(run_port, options, "yardstick")}
+    runners: dict[str, Callable[[str], Outcome]] = {SUBJECT: partial(run_port, options, "(yardstick|shapes)")}
     for name, launcher in name_launchers(options.java or ["java"]).items():
         for collector in COLLECTORS:
             runners[f"{name} {collector}"] = partial(run_hotspot, options, classes, launcher, collector)
@@ -110,7 +112,7 @@ def measure(options: argparse.Namespace, classes: str) -> Iterator[Measurement]:
 
     for workload in dict.fromkeys(options.workloads):
         expected = None
-        for name, runner in (runners | boehm if workload in HEAP_WORKLOADS else runners).items():
+        for name, runner in (runners | boehm if workload in HEAP_WORKLOADS + SHAPES else runners).items():
             outcome = runner(workload)
             print(f"{workload:8}{name:24}{outcome.milliseconds:10.1f} ms", file=sys.stderr)
             if expected is not None and outcome.checksum != expected:
@@ -173,7 +175,8 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--java", action="append", metavar="LAUNCHER", help="HotSpot 11 or later; may be repeated (default: java)")
-    add("--workloads", nargs="+", choices=WORKLOADS, default=WORKLOADS, metavar="NAME", help=", ".join(WORKLOADS))
+    names = WORKLOADS + SHAPES
+    add("--workloads", nargs="+", choices=names, default=WORKLOADS, metavar="NAME", help=", ".join(names))
     add("--rounds", type=int, default=3, help="measured rounds, of which the median counts (default: 3)")
     add("--warm-up", type=int, default=1, help="rounds before those (default: 1)")
     add("--scale", type=float, default=1.0, help="multiplies the work, from 0.001 to 20 (default: 1)")
@@ -191,7 +194,8 @@ def main() -> int:
     started = datetime.now(UTC)
     try:
         with tempfile.TemporaryDirectory() as classes:
-            run(["javac", "--release", "11", "-d", classes, str(ROOT / "stress/benchmarks/yardstick/Yardstick.java")])
+            sources = sorted((ROOT / "stress/benchmarks/yardstick").glob("*.java"))
+            run(["javac", "--release", "11", "-d", classes, *map(str, sources)])
             measurements = list(measure(options, classes))
         command = shlex.join(["python3", *sys.argv])
         benchmarks = Benchmarks(subject=SUBJECT, command=command, hardware=hardware(), measurements=measurements)

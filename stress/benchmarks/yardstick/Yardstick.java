@@ -35,6 +35,12 @@ public final class Yardstick {
   /** Set by a workload that times only a part of its round. */
   static long measuredNanos;
 
+  static void collectTimed() {
+    long start = System.nanoTime();
+    System.gc();
+    measuredNanos += System.nanoTime() - start;
+  }
+
   /** Small objects that die young; 1,024 are alive at a time. */
   static long churn(int count) {
     Node[] ring = new Node[1024];
@@ -132,9 +138,7 @@ public final class Yardstick {
         node.left = all[rng.below(nodes)];
         all[rng.below(nodes)] = node;
       }
-      long start = System.nanoTime();
-      System.gc();
-      measuredNanos += System.nanoTime() - start;
+      collectTimed();
     }
     long sum = 0;
     for (Node node : all) sum += node.value + node.left.value;
@@ -186,7 +190,7 @@ public final class Yardstick {
       case "direct":
         return direct((int) (300_000 * scale));
       default:
-        throw new IllegalArgumentException("unknown workload: " + workload);
+        return Shapes.run(workload, scale);
     }
   }
 

@@ -6,11 +6,13 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "jmem/support/check.hpp"
 #include "jmem/support/units.hpp"
 #include "stress/benchmarks/yardstick/heap_workloads.hpp"
+#include "stress/benchmarks/yardstick/shape_workloads.hpp"
 
 namespace jmemcheck::yardstick::boehm {
 namespace {
@@ -24,6 +26,11 @@ struct Node {
 struct Entry {
   void* payload;
   std::int64_t key;
+};
+
+struct Wide {
+  std::array<void*, 4> references;
+  std::array<std::int64_t, 12> numbers;
 };
 
 // The elements follow.
@@ -105,9 +112,11 @@ class Mutator {
 
   static Ref new_node() { return required(GC_malloc(sizeof(Node))); }
   static Ref new_entry() { return required(GC_malloc(sizeof(Entry))); }
+  static Ref new_wide() { return required(GC_malloc(sizeof(Wide))); }
   static Ref new_nodes(std::int32_t count) { return required(GC_malloc(count * sizeof(Ref))); }
   static Ref new_entries(std::int32_t count) { return new_nodes(count); }
   static Ref new_byte_arrays(std::int32_t count) { return new_nodes(count); }
+  static Ref new_objects(std::int32_t count) { return new_nodes(count); }
   static Ref new_bytes(std::int32_t count) {
     auto* const array = new (required(GC_malloc_atomic(sizeof(Bytes) + count))) Bytes{count};
     std::memset(elements(array), 0, count);
@@ -119,6 +128,7 @@ class Mutator {
   static std::int32_t value(Ref node) { return static_cast<Node*>(node)->value; }
   static Ref payload(Ref entry) { return static_cast<Entry*>(entry)->payload; }
   static std::int64_t key(Ref entry) { return static_cast<Entry*>(entry)->key; }
+  static std::int64_t last_number(Ref wide) { return static_cast<Wide*>(wide)->numbers.back(); }
   static Ref at(Ref array, std::int32_t index) { return static_cast<Ref*>(array)[index]; }
   static std::int32_t length(Ref array) { return static_cast<Bytes*>(array)->length; }
   static std::int8_t byte_at(Ref array, std::int32_t index) { return elements(array)[index]; }
@@ -128,6 +138,7 @@ class Mutator {
   static void set_value(Ref node, std::int32_t to) { static_cast<Node*>(node)->value = to; }
   static void set_payload(Ref entry, Ref to) { static_cast<Entry*>(entry)->payload = to; }
   static void set_key(Ref entry, std::int64_t to) { static_cast<Entry*>(entry)->key = to; }
+  static void set_last_number(Ref wide, std::int64_t to) { static_cast<Wide*>(wide)->numbers.back() = to; }
   static void set_at(Ref array, std::int32_t index, Ref to) { static_cast<Ref*>(array)[index] = to; }
   static void set_byte_at(Ref array, std::int32_t index, std::int8_t to) { elements(array)[index] = to; }
 
@@ -143,7 +154,9 @@ class Mutator {
 };
 
 [[maybe_unused]] const bool kAdded = [] {
-  HeapWorkloads<Mutator>::for_each([](const char* name, auto body) { add_workload<Vm, Mutator>("boehm", name, body); });
+  const auto add = [](const char* name, auto workload) { add_workload<Vm, Mutator>("boehm", name, workload); };
+  HeapWorkloads<Mutator>::for_each(add);
+  ShapeWorkloads<Mutator>::for_each(add);
   return true;
 }();
 

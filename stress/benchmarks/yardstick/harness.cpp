@@ -13,8 +13,10 @@ namespace {
 
 std::int64_t java_checksum(std::string_view workload) {
   static const std::map<std::string_view, std::int64_t> kChecksums = {
-      {"churn", 4999897550524800}, {"churn2", 9999795101049600}, {"trees", 67283631},  {"arrays", 8257622499},
-      {"cache", 9860091098763},    {"fullgc", 7801094371840},    {"intern", 19556203}, {"direct", 44923082896}};
+      {"churn", 4999897550524800}, {"churn2", 9999795101049600}, {"trees", 67283631},        {"arrays", 8257622499},
+      {"cache", 9860091098763},    {"fullgc", 7801094371840},    {"intern", 19556203},       {"direct", 44923082896},
+      {"wide", 449992305032896},   {"rows", 1999487032896},      {"queue", 444019985100000}, {"buffers", 4970159187},
+      {"list", 3281281705126}};
   return kChecksums.at(workload);
 }
 

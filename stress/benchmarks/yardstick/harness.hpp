@@ -37,7 +37,22 @@ struct Round {
   // For a workload that times only a part of its round. A round begins and ends with the clock running.
   void stop_clock() const;
   void start_clock() const;
+
+  // With the clock stopped before and after.
+  template <typename Mutator>
+  void collect_timed(Mutator& mutator) const {
+    start_clock();
+    mutator.collect_fully();
+    stop_clock();
+  }
 };
+
+template <typename Mutator>
+[[gnu::always_inline]] inline typename Mutator::Ref new_node(Mutator& mutator, std::int32_t value) {
+  const typename Mutator::Ref node = mutator.new_node();
+  mutator.set_value(node, value);
+  return node;
+}
 
 // One heap, with the workload that runs on it.
 class Session {

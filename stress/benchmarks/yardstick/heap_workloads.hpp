@@ -33,12 +33,6 @@ class HeapWorkloads {
   static constexpr Ref kNull{};
   static constexpr int kInlinedLevels = 2;
 
-  [[gnu::always_inline]] static Ref new_node(Mutator& m, std::int32_t value) {
-    const Ref node = m.new_node();
-    m.set_value(node, value);
-    return node;
-  }
-
   [[gnu::flatten]] static std::int64_t churn(Mutator& m, const Round& round) {
     const Local ring(m, m.new_nodes(1024));
     std::int64_t sum = 0;
@@ -167,9 +161,7 @@ class HeapWorkloads {
         m.set_left(node, random_node());
         m.set_at(all, rng.below(nodes), node);
       }
-      round.start_clock();
-      m.collect_fully();
-      round.stop_clock();
+      round.collect_timed(m);
     }
 
     std::int64_t sum = 0;

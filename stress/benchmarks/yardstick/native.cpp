@@ -3,6 +3,7 @@
 
 #include "jmem/jmem.hpp"
 #include "stress/benchmarks/yardstick/heap_workloads.hpp"
+#include "stress/benchmarks/yardstick/shape_workloads.hpp"
 
 namespace jmemcheck::yardstick::native {
 namespace {
@@ -15,6 +16,10 @@ using jmem::Ref;
 using Node = jmem::FixedClass<Kind::kReference, Kind::kReference, Kind::kInt>;
 // class Entry { byte[] payload; long key; }
 using Entry = jmem::FixedClass<Kind::kReference, Kind::kLong>;
+// class Wide { Object r0, ... r3; long n0, ... n11; }
+using Wide = jmem::FixedClass<Kind::kReference, Kind::kReference, Kind::kReference, Kind::kReference, Kind::kLong,
+                              Kind::kLong, Kind::kLong, Kind::kLong, Kind::kLong, Kind::kLong, Kind::kLong, Kind::kLong,
+                              Kind::kLong, Kind::kLong, Kind::kLong, Kind::kLong>;
 
 struct Vm {
   explicit Vm(std::size_t heap_bytes)
@@ -29,6 +34,8 @@ struct Vm {
   jmem::ClassTable& classes = runtime->classes();
   const jmem::Class& node = *classes.define({.name = "Node", .fields = Node::kKinds}).value();
   const jmem::Class& entry = *classes.define({.name = "Entry", .fields = Entry::kKinds}).value();
+  const jmem::Class& wide = *classes.define({.name = "Wide", .fields = Wide::kKinds}).value();
+  const jmem::Class& nodes = *classes.array_of(node).value();
   const jmem::Class& bytes = *classes.array_of(Kind::kByte).value();
 };
 
@@ -37,7 +44,8 @@ class Mutator : public jmem::Thread {
   using Ref = jmem::Ref;
   using Local = jmem::Local;
 
-  explicit Mutator(const Vm& vm) : Thread(*vm.runtime), vm_(vm), node_(vm.node), entry_(vm.entry), bytes_(vm.bytes) {}
+  explicit Mutator(const Vm& vm)
+      : Thread(*vm.runtime), vm_(vm), node_(vm.node), entry_(vm.entry), wide_(vm.wide), bytes_(vm.bytes) {}
 
   const Vm& vm() const { return vm_; }
   void collect_fully() { collect(jmem::CollectionKind::kFull); }
@@ -48,8 +56,9 @@ class Mutator : public jmem::Thread {
 
   Ref new_node() { return new_instance(node_).value(); }
   Ref new_entry() { return new_instance(entry_).value(); }
+  Ref new_wide() { return new_instance(wide_).value(); }
   Ref new_bytes(std::int32_t count) { return new_array<std::int8_t>(bytes_, count).value(); }
-  Ref new_nodes(std::int32_t count) { return new_array_of(vm_.node, count); }
+  Ref new_nodes(std::int32_t count) { return new_array<Ref>(vm_.nodes, count).value(); }
   Ref new_entries(std::int32_t count) { return new_array_of(vm_.entry, count); }
   Ref new_byte_arrays(std::int32_t count) { return new_array_of(bytes_, count); }
   Ref new_objects(std::int32_t count) { return new_array_of(vm_.classes.object_class(), count); }
@@ -59,6 +68,7 @@ class Mutator : public jmem::Thread {
   std::int32_t value(Ref node) const { return get<std::int32_t>(node, Node::field(2)); }
   Ref payload(Ref entry) const { return get<Ref>(entry, Entry::field(0)); }
   std::int64_t key(Ref entry) const { return get<std::int64_t>(entry, Entry::field(1)); }
+  std::int64_t last_number(Ref wide) const { return get<std::int64_t>(wide, Wide::field(15)); }
   Ref at(Ref array, std::int32_t index) const { return get_element<Ref>(array, index); }
   std::int8_t byte_at(Ref array, std::int32_t index) const { return get_element<std::int8_t>(array, index); }
 
@@ -67,6 +77,7 @@ class Mutator : public jmem::Thread {
   void set_value(Ref node, std::int32_t to) { set<std::int32_t>(node, Node::field(2), to); }
   void set_payload(Ref entry, Ref to) { set<Ref>(entry, Entry::field(0), to); }
   void set_key(Ref entry, std::int64_t to) { set<std::int64_t>(entry, Entry::field(1), to); }
+  void set_last_number(Ref wide, std::int64_t to) { set<std::int64_t>(wide, Wide::field(15), to); }
   void set_at(Ref array, std::int32_t index, Ref to) { set_element<Ref>(array, index, to); }
   void set_byte_at(Ref array, std::int32_t index, std::int8_t to) { set_element<std::int8_t>(array, index, to); }
 
@@ -78,6 +89,7 @@ class Mutator : public jmem::Thread {
   const Vm& vm_;
   const Node node_;
   const Entry entry_;
+  const Wide wide_;
   const jmem::Class& bytes_;
 };
 
@@ -118,6 +130,8 @@ class Mutator : public jmem::Thread {
   HeapWorkloads<Mutator>::for_each(add);
   add("intern", intern);
   add("direct", direct);
+  ShapeWorkloads<Mutator>::for_each(
+      [](const char* name, auto body) { add_workload<Vm, Mutator>("shapes", name, body); });
   return true;
 }();
 
