@@ -40,6 +40,39 @@ TEST(SizingPolicy, WhatOutlivesTheLargestEdenIsPromotedAtOnceUntilItStopsDoingSo
   EXPECT_EQ(policy.tenuring_age(), 2);
 }
 
+TEST(SizingPolicy, SurvivorsThatLieScatteredArePromotedAtOnceEvenIfTheyAreFewer) {
+  SizingPolicy policy(Config{.max_heap_bytes = 256 * kMiB}.resolved().value());
+  const std::size_t eden_words = eden_kib_after(policy, 10, 20) * kKiB / kWordBytes;
+  ASSERT_EQ(policy.tenuring_age(), 2);
+  policy.adapt_to_young_collection({.eden_words = eden_words,
+                                    .copied_objects = eden_words / 15,
+                                    .copied_words = eden_words / 5,
+                                    .scattered_objects = eden_words / 30});
+  EXPECT_EQ(policy.tenuring_age(), 0);
+  policy.note_survival_of_promoted(20, 100);
+  EXPECT_EQ(policy.tenuring_age(), 0);
+  policy.note_survival_of_promoted(5, 100);
+  EXPECT_EQ(policy.tenuring_age(), 2);
+}
+
+TEST(SizingPolicy, AVastHeapIsCollectedLongBeforeItIsFull) {
+  constexpr std::size_t kMibWords = kMiB / kWordBytes;
+  SizingPolicy policy(Config{.max_heap_bytes = 3 * kGiB, .initial_heap_bytes = 3 * kGiB}.resolved().value());
+  policy.adapt_to_full_collection(200 * kMibWords);
+  EXPECT_FALSE(policy.is_full_collection_due(1600 * kMibWords));
+  EXPECT_TRUE(policy.is_full_collection_due(1601 * kMibWords));
+}
+
+TEST(SizingPolicy, LargeGarbageIsCollectedEarlyOnlyWhileThatIsCheap) {
+  SizingPolicy policy(Config{.max_heap_bytes = 256 * kMiB}.resolved().value());
+  policy.note_full_collection({.traced_words = 100}, 0);
+  EXPECT_EQ(policy.large_limit_words() * kWordBytes, 16 * kMiB);
+  policy.adapt_to_young_collection({.copied_objects = 1'000'000, .promoted_words = 3'000'000});
+  EXPECT_GT(policy.large_limit_words() * kWordBytes, 256 * kMiB);
+  policy.note_full_collection({.traced_words = 3'000'000}, 0);
+  EXPECT_GT(policy.large_limit_words() * kWordBytes, 256 * kMiB);
+}
+
 TEST(SizingPolicy, ManyRootsMakeCollectionsRarer) {
   SizingPolicy policy(Config{.max_heap_bytes = 256 * kMiB}.resolved().value());
   for (int i = 0; i < 10; ++i) {

@@ -77,7 +77,7 @@ void Collector::make_room(Thread& requester, std::size_t request_words, std::siz
     work.stopped_threads = stopped_threads;
     heap_.policy().adapt_to_young_collection(work);
   }
-  if (!is_fragmented && !heap_.policy().is_full_collection_due(heap_.used_words() + request_words)) return;
+  if (!is_fragmented && !heap_.is_full_collection_due(request_words)) return;
   if (JMEM_PLANTED(config_, kNoFullCollection)) return;
   run_full(requester, request_words);
   // Soft referents go a little before they must, or a cache that just fits would make every collection a full one.

@@ -23,9 +23,18 @@ void slide([[maybe_unused]] const Config& config, const ObjectMemory memory, con
     Ref& slot = *slots.pop();
     slot = forward(slot);
   };
+  // The processor does not foresee a walk that skips the dead.
+  constexpr std::size_t kReadAheadWords = 4 * kKiB / kWordBytes;
+  constexpr std::size_t kBlockWords = AddressMap::kLiveMapEntryWords;
+  std::size_t fetched = 0;
   while (from != used.end) {
-    constexpr std::size_t kReadAheadBytes = 2 * kKiB;
-    __builtin_prefetch(memory.address(ref_at(from)) + kReadAheadBytes);
+    if (from + kReadAheadWords > fetched) {
+      fetched = std::max(fetched, from / kBlockWords * kBlockWords);
+      for (; fetched < from + kReadAheadWords; fetched += kBlockWords) {
+        const WordRange block{fetched, std::min(fetched + kBlockWords, used.end)};
+        memory.prefetch({live.next_marked(block), block.end});
+      }
+    }
     const Ref object = ref_at(to);
     const Layout& layout = memory.layout(ref_at(from));
     const std::size_t size_words = memory.size_words(ref_at(from), layout);
@@ -137,7 +146,11 @@ void collect_full(const Config& config, Heap& heap, RootSet& roots, Marker& mark
     Descent descent(heap, __builtin_frame_address(0));
     roots.visit_strong(SlotFunction(CollectionKind::kFull, heap, [&](Ref& slot) { descent.from(slot); }));
   }
-  roots.visit_strong(SlotFunction(CollectionKind::kFull, heap, [&](Ref& slot) { marker.push(slot); }));
+  std::size_t root_slots = 0;
+  roots.visit_strong(SlotFunction(CollectionKind::kFull, heap, [&](Ref& slot) {
+    ++root_slots;
+    marker.push(slot);
+  }));
   if (JMEM_PLANTED(config, kImmortalOld)) {
     for (Space* space : {&heap.large(), &heap.old()}) heap.for_each_object(*space, [&](Ref old) { marker.push(old); });
   }
@@ -157,7 +170,8 @@ void collect_full(const Config& config, Heap& heap, RootSet& roots, Marker& mark
   heap.old().set_top(old_top);
   heap.survivor().clear();
   heap.eden().clear();
-  heap.release_work_stack();
+  heap.policy().note_full_collection({root_slots, marker.traced_words()}, heap.large().used_words());
+  heap.release_after_full_collection();
   if (!JMEM_PLANTED(config, kStaleRemembered)) roots.consume_remembered([](std::span<Ref* const> /*now old*/) {});
 }
 

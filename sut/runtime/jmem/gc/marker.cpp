@@ -21,6 +21,7 @@ void Marker::drain() {
   const ObjectMemory memory = memory_;
   LiveMap live = live_;
   Ref* top = stack_top_;
+  std::size_t traced_words = 0;
 
   const auto mark_oldest_reference = [&]() __attribute__((always_inline)) {
     const Ref target = references.pop();
@@ -46,7 +47,9 @@ void Marker::drain() {
     const Ref object = objects.pop();
     Layout& layout = memory.layout(object);
     if (layout.marked_in != collection_number_) layout.marked_in = collection_number_;
-    live.mark_words(object, memory.size_words(object, layout));
+    const std::size_t size_words = memory.size_words(object, layout);
+    live.mark_words(object, size_words);
+    traced_words += layout.has_references ? size_words : 1;
     memory.for_each_slot(object, layout, [&](Ref reference) __attribute__((always_inline)) {
       if (reference == kNull) return;
       if (references.full()) mark_oldest_reference();
@@ -55,6 +58,7 @@ void Marker::drain() {
     });
   }
   stack_top_ = top;
+  traced_words_ += traced_words;
 }
 
 bool Marker::has_reached_instance(const Class& type) const {

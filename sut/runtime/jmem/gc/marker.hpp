@@ -19,6 +19,8 @@ class Marker final : public Tracer {
     stack_top_ += live_.try_mark(*stack_top_) ? 1 : 0;
   }
   void drain();
+  // As FullWork counts them.
+  std::size_t traced_words() const { return traced_words_; }
 
   CollectionKind kind() const override { return CollectionKind::kFull; }
   bool is_reached(Ref object) const override { return live_.is_marked(memory_.locate(object)); }
@@ -30,6 +32,7 @@ class Marker final : public Tracer {
   LiveMap live_;
   Ref* const stack_bottom_;
   Ref* stack_top_;
+  std::size_t traced_words_ = 0;
   const std::uint32_t collection_number_;
 };
 

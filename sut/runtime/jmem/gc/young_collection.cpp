@@ -2,17 +2,20 @@
 
 #include <cstring>
 #include <utility>
+#include <vector>
 
 #include "jmem/gc/object_copy.hpp"
 
 namespace jmem {
 namespace {
 
+[[gnu::cold, gnu::noinline]] void defer(std::vector<Ref>& arrays, Ref array) noexcept { arrays.push_back(array); }
+
 // The state of the copying loop. It is a small value so that a loop can work on a copy that stays in registers.
 template <bool kFreeLists>
 class Evacuator {
  public:
-  Evacuator(const Config& config, Heap& heap, RememberedSet& remembered)
+  Evacuator(const Config& config, Heap& heap, RememberedSet& remembered, std::vector<Ref>& long_arrays)
       : memory_(heap.objects()),
         condemned_{std::min(heap.map().eden.start, heap.survivor().reserved().start),
                    std::max(heap.map().eden.end, heap.survivor().reserved().end)},
@@ -24,11 +27,13 @@ class Evacuator {
         stack_top_(stack_bottom_),
         config_(&config),
         remembered_(&remembered),
+        long_arrays_(&long_arrays),
         free_list_(&heap.free_list()) {}
 
   std::size_t survivor_top() const { return survivor_free_.start; }
   std::size_t old_top() const { return old_top_; }
   std::size_t copied_objects() const { return copied_objects_; }
+  std::size_t scattered_objects() const { return scattered_objects_; }
 
   // Where the object is now: null if it is condemned and was not copied.
   Ref current(Ref reference) const {
@@ -43,8 +48,27 @@ class Evacuator {
     if (condemned_.contains(pointer)) pointer = copy_once(pointer);
   }
 
-  // Depth first, which keeps an object near those it refers to.
   [[gnu::always_inline]] void drain() {
+    drain_stack();
+    while (!long_arrays_->empty()) {
+      const Ref array = long_arrays_->back();
+      long_arrays_->pop_back();
+      const std::span<Ref> elements = memory_.elements<Ref>(array);
+      evacuate_each(elements.size(), [&](std::size_t i) { return &elements[i]; }, array < young_start_);
+    }
+  }
+
+  [[gnu::always_inline]] void evacuate_remembered(std::span<Ref* const> slots) {
+    if (JMEM_PLANTED(*config_, kLastRememberedSlot) && slots.size() > 1) slots = slots.first(slots.size() - 1);
+    evacuate_each(slots.size(), [&](std::size_t i) { return slots[i]; }, !JMEM_PLANTED(*config_, kForgottenSlot));
+  }
+
+ private:
+  // From this size on, an array's elements are worth fetching ahead.
+  static constexpr std::size_t kLongArrayWords = 256;
+
+  // Depth first, which keeps an object near those it refers to.
+  [[gnu::always_inline]] void drain_stack() {
     while (stack_top_ != stack_bottom_) {
       const Ref object = *--stack_top_;
       memory_.for_each_slot(object, memory_.layout(object), [&](Ref& slot) __attribute__((always_inline)) {
@@ -55,24 +79,31 @@ class Evacuator {
     }
   }
 
-  // The slots are scattered over the old generation and their targets over eden, so both are fetched ahead.
-  [[gnu::always_inline]] void evacuate_remembered(std::span<Ref* const> slots) {
-    constexpr std::size_t kAhead = 8;
-    for (std::size_t i = 0; i < slots.size(); ++i) {
-      if (i + 2 * kAhead < slots.size()) {
-        __builtin_prefetch(slots[i + 2 * kAhead]);
-        __builtin_prefetch(memory_.address(*slots[i + kAhead]));
+  // The slots may be scattered over the old generation and their targets over eden, so both are fetched ahead. So is
+  // the memory behind a target, where what it refers to often lies.
+  template <typename SlotAt>
+  [[gnu::always_inline]] void evacuate_each(std::size_t count, SlotAt slot_at, bool are_old) {
+    constexpr std::size_t kAhead = 12;
+    constexpr std::size_t kNearWords = 4 * kKiB / kWordBytes;
+    std::size_t previous = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      if (i + 2 * kAhead < count) {
+        __builtin_prefetch(slot_at(i + 2 * kAhead));
+        const std::size_t coming = word_index(memory_.locate(*slot_at(i + kAhead)));
+        memory_.prefetch({coming, coming + kLooseCopyWords});
       }
-      Ref& slot = *slots[i];
-      if (!needs_visit(slot) || (JMEM_PLANTED(*config_, kLastRememberedSlot) && i > 0 && i + 1 == slots.size()))
-        continue;
+      Ref& slot = *slot_at(i);
+      if (!needs_visit(slot)) continue;
+      const std::size_t copied_before = copied_objects_;
+      const std::size_t word = word_index(memory_.locate(slot));
+      const bool is_far = word + kNearWords - std::exchange(previous, word) > 2 * kNearWords;
       evacuate(slot);
-      if (is_young(slot) && !JMEM_PLANTED(*config_, kForgottenSlot)) remembered_->add(&slot);
-      drain();
+      scattered_objects_ += is_far ? copied_objects_ - copied_before : 0;
+      if (are_old && is_young(slot)) remembered_->add(&slot);
+      drain_stack();
     }
   }
 
- private:
   // A handle may lead to a survivor that was copied for the sake of another slot, and this one must be remembered too.
   bool needs_visit(Ref slot) const { return condemned_.contains(slot) || memory_.is_handle(slot); }
   bool is_young(Ref slot) const { return memory_.locate(slot) >= young_start_; }
@@ -102,8 +133,12 @@ class Evacuator {
     if (JMEM_PLANTED(*config_, kLockLostOnCopy) && mark.lock_state() == 1) mark = mark.with_lock_state(0);
     if (JMEM_PLANTED(*config_, kHashLostOnCopy)) mark = mark.with_hash(0);
     if (JMEM_PLANTED(*config_, kHashOnCopy) && mark.hash() == 0) mark = mark.with_hash(word_index(copy));
-    *stack_top_ = copy;
-    stack_top_ += layout.has_references ? 1 : 0;
+    if (size_words >= kLongArrayWords && layout.shape == Shape::kReferenceArray) [[unlikely]] {
+      defer(*long_arrays_, copy);
+    } else {
+      *stack_top_ = copy;
+      stack_top_ += layout.has_references ? 1 : 0;
+    }
     ++copied_objects_;
 
     // The copies go to consecutive addresses that are seldom in the cache.
@@ -130,8 +165,10 @@ class Evacuator {
   Ref* stack_bottom_;
   Ref* stack_top_;
   std::size_t copied_objects_ = 0;
+  std::size_t scattered_objects_ = 0;
   [[maybe_unused]] const Config* config_;
   RememberedSet* remembered_;
+  std::vector<Ref>* long_arrays_;  // copied, and not yet scanned
   FreeList* free_list_;
 };
 
@@ -171,7 +208,8 @@ YoungWork collect_with(const Config& config, Heap& heap, RootSet& roots) {
   const std::size_t old_words_before = heap.old_words();
   YoungWork work{.eden_words = heap.eden().used_words()};
 
-  Evacuator evacuator(config, heap, roots.remembered());
+  std::vector<Ref> long_arrays;
+  Evacuator evacuator(config, heap, roots.remembered(), long_arrays);
   roots.consume_remembered([&](std::span<Ref* const> slots) {
     work.remembered_slots += slots.size();
     evacuate_remembered(evacuator, slots);
@@ -194,7 +232,9 @@ YoungWork collect_with(const Config& config, Heap& heap, RootSet& roots) {
   heap.swap_survivors();
 
   work.copied_objects = evacuator.copied_objects();
-  work.copied_words = heap.old_words() - old_words_before + heap.survivor().used_words();
+  work.scattered_objects = evacuator.scattered_objects();
+  work.promoted_words = heap.old_words() - old_words_before;
+  work.copied_words = work.promoted_words + heap.survivor().used_words();
   return work;
 }
 

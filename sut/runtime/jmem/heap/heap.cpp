@@ -57,6 +57,11 @@ Heap::~Heap() {
   wipe_entries(map_.layouts, sizeof(Layout), 0, std::ranges::find_if(layouts.subspan(1), is_blank) - layouts.begin());
 }
 
+bool Heap::is_full_collection_due(std::size_t request_words) const {
+  return policy_.is_full_collection_due(used_words() + request_words) ||
+         (request_words >= large_object_words_ && large_.used_words() + request_words > policy_.large_limit_words());
+}
+
 SpaceKind Heap::space_of(Ref object) const {
   object = objects().locate(object);
   if (map_.large.contains(object)) return SpaceKind::kLarge;
@@ -109,7 +114,8 @@ WordRange Heap::reopen(std::size_t request_words) {
   // Large objects may use pages that their space has already, and new ones while all spaces stay near the limit.
   const std::size_t own_words = large_.footprint_words() - large_.used_words();
   const std::size_t new_words = saturating_sub(policy_.committed_words(), footprint_words());
-  large_.allow(std::min(allowance.large_words, own_words + std::max(new_words, kWorthReleasingBytes / kWordBytes)));
+  large_.allow(std::min({allowance.large_words, own_words + std::max(new_words, kWorthReleasingBytes / kWordBytes),
+                         saturating_sub(policy_.large_limit_words(), large_.used_words())}));
   return request;
 }
 
@@ -144,7 +150,12 @@ void Heap::use_huge_pages_once_busy() {
   eden_.release_unused(map_.eden.size_words());
 }
 
-void Heap::release_work_stack() {
+void Heap::release_after_full_collection() {
+  for (Space& space : survivors_) {
+    const std::size_t touched_words = space.footprint_words();
+    if (touched_words * kWordBytes > 8 * kWorthReleasingBytes && 2 * touched_words < old_words())
+      space.release_unused(touched_words);
+  }
   // The stack was never deeper than one Ref for each live word.
   if (used_words() * sizeof(Ref) < 8 * kWorthReleasingBytes) return;
   const std::size_t start_bytes = map_.work_stack.start * kWordBytes + 4 * kWorthReleasingBytes;

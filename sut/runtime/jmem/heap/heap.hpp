@@ -53,6 +53,7 @@ class Heap {
 
   // Where a new object of this size belongs.
   Space& space_for(std::size_t size_words) { return size_words >= large_object_words_ ? large_ : eden_; }
+  bool is_full_collection_due(std::size_t request_words) const;
   SpaceKind space_of(Ref object) const;
   Ref young_start() const { return ref_at(map_.survivors[0].start); }
 
@@ -81,8 +82,9 @@ class Heap {
   // The memory is not yet zeroed.
   WordRange reopen(std::size_t request_words);
 
-  // Returns the pages that a deep trace touched to the system.
-  void release_work_stack();
+  // Returns the pages of the empty survivor spaces, and those that a deep trace touched, to the system. It does so only
+  // after a collection beside which touching them again costs little.
+  void release_after_full_collection();
 
   void verify() const;
 

@@ -22,10 +22,22 @@ constexpr std::size_t kMarginFraction = 8;
 constexpr std::size_t kCommittedPerLiveWord = 3;
 constexpr std::size_t kCommittedPerEdenWord = 4;
 
+std::size_t ample_words(std::size_t live_words, std::size_t max_words) {
+  constexpr std::size_t kAmplePerLiveWord = 8;
+  constexpr std::size_t kLeastAmpleBytes = 256 * kMiB;
+  return std::max({kAmplePerLiveWord * live_words, kLeastAmpleBytes / kWordBytes, max_words / 3});
+}
+
 // Rough costs, which only have to be right in proportion to each other.
+constexpr std::size_t kTracingNanosecondsPerWord = 8;
 std::size_t fixed_nanoseconds(const YoungWork& work) { return work.root_slots + 50'000 * work.stopped_threads; }
 std::size_t copying_nanoseconds(const YoungWork& work) {
   return 6 * work.copied_objects + work.copied_words / 4 + 2 * work.remembered_slots;
+}
+
+// How many times more it costs to copy the survivors of a large eden than to promote them while they are in the cache.
+std::size_t cold_copy_factor(const YoungWork& work) {
+  return 2 + 16 * work.scattered_objects / (work.copied_objects + 1);
 }
 
 // A collection may cost a nanosecond for this many words of eden. Outgrowing the last-level cache slows every
@@ -45,7 +57,8 @@ SizingPolicy::SizingPolicy(const Config& resolved)
       tenuring_age_(resolved.tenuring_age),
       committed_words_(JMEM_PLANTED(resolved, kInitialHeapIgnored) ? max_words_ : initial_words_),
       eden_words_(smallest_eden_words_),
-      full_collection_margin_words_(committed_words_ / kMarginFraction) {}
+      full_collection_margin_words_(committed_words_ / kMarginFraction),
+      ample_words_(ample_words(0, max_words_)) {}
 
 Allowance SizingPolicy::allowance(std::size_t used_words, std::size_t young_words) const {
   const std::size_t free_words = saturating_sub(committed_words_, used_words);
@@ -57,9 +70,11 @@ Allowance SizingPolicy::allowance(std::size_t used_words, std::size_t young_word
 
 void SizingPolicy::adapt_to_young_collection(const YoungWork& work) {
   const bool is_largest = eden_words_ == largest_eden_words_ && eden_words_ * kWordBytes > kFarCacheEdenBytes;
-  if (is_largest && !promotes_at_once_ && 2 * work.copied_words > work.eden_words) {
-    // Most objects outlive even the largest eden, so they may as well be promoted while they are in the cache.
+  full_nanoseconds_ += std::min(kTracingNanosecondsPerWord * work.promoted_words, 4 * copying_nanoseconds(work));
+  if (is_largest && !promotes_at_once_ && cold_copy_factor(work) * work.copied_words > work.eden_words) {
+    // Many objects outlive even the largest eden, so they may as well be promoted while they are in the cache.
     promotes_at_once_ = true;
+    long_lived_fraction_ = cold_copy_factor(work);
     eden_words_ = kFarCacheEdenBytes / kWordBytes;
   } else if (kRareSurvivalFraction * work.copied_words < work.eden_words) {
     promotes_at_once_ = false;
@@ -77,13 +92,27 @@ void SizingPolicy::adapt_to_young_collection(const YoungWork& work) {
 }
 
 void SizingPolicy::note_survival_of_promoted(std::size_t live_words, std::size_t promoted_words) {
-  if (2 * live_words <= promoted_words) promotes_at_once_ = false;
+  if (long_lived_fraction_ * live_words <= promoted_words) promotes_at_once_ = false;
+}
+
+void SizingPolicy::note_full_collection(const FullWork& work, std::size_t live_large_words) {
+  live_large_words_ = live_large_words;
+  full_nanoseconds_ = kTracingNanosecondsPerWord * (work.root_slots + work.traced_words) + live_large_words / 8;
+}
+
+// Memory that is still in the cache is zeroed sooner, which pays for a cheap collection.
+std::size_t SizingPolicy::large_limit_words() const {
+  constexpr std::size_t kWordsPerSavedNanosecond = 6;
+  return live_large_words_ +
+         std::max(kFarCacheEdenBytes * 2 / kWordBytes, kWordsPerSavedNanosecond * full_nanoseconds_);
 }
 
 void SizingPolicy::adapt_to_full_collection(std::size_t needed_words) {
   eden_words_ = std::clamp(std::max(needed_words, initial_words_), smallest_eden_words_, eden_words_);
   const std::size_t wanted_words = std::clamp(kCommittedPerLiveWord * needed_words, initial_words_, max_words_);
   if (wanted_words > committed_words_ || wanted_words < committed_words_ / 2) committed_words_ = wanted_words;
+
+  ample_words_ = ample_words(needed_words, max_words_);
 
   const std::size_t free_words = committed_words_ - needed_words;
   const bool nearly_full = free_words < 2 * committed_words_ / kSmallShareFraction;
