@@ -248,7 +248,9 @@ Findings search(const Target& target, const SearchPlan& plan, const std::functio
 
   const auto work = [&](std::size_t worker) {
     keep_freed_memory();
-    Worker(target, plan, *board, start, file_of(worker)).run();
+    // A measured case has a process to itself.
+    const std::unique_ptr<Target> resident = plan.measure ? nullptr : target.resident();
+    Worker(resident ? *resident : target, plan, *board, start, file_of(worker)).run();
   };
   std::deque<ChildProcess> workers;
   run_workers(workers, plan.jobs, work, [&] { show({board->cases, board->operations, board->failing_cases}); });

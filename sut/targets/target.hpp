@@ -79,6 +79,10 @@ class Target {
   // The same target, but one that waits no longer than `silence` for a sign of progress.
   virtual std::unique_ptr<Target> impatient(std::chrono::milliseconds silence) const = 0;
 
+  // The same target for one process that makes many calls, or null where that would gain nothing. Unlike any other, it
+  // keeps its child from one call to the next, as do its impatient copies.
+  virtual std::unique_ptr<Target> resident() const { return nullptr; }
+
   // Writes a reproducer and tries it, if the target is one that runs programs. `explain` asks the model, and may throw
   // std::length_error.
   virtual std::optional<Reproducer> reproduce(const Trace& /*trace*/,

@@ -1,10 +1,7 @@
-// A target for an implementation that is linked or loaded into the program. Each batch runs in a forked child, which
-// inherits the traces and writes its observations to shared memory.
+// A target for an implementation that is linked or loaded into the program. Cases run in a forked child.
 #pragma once
 
-#include "sut/targets/in_process/observation_writer.hpp"
-#include "sut/targets/process/child_process.hpp"
-#include "sut/targets/target.hpp"
+#include "sut/targets/in_process/case_process.hpp"
 
 namespace jmemcheck::in_process {
 
@@ -16,9 +13,6 @@ struct Isolation {
 
 class ForkedTarget final : public Target {
  public:
-  // Runs one trace from a fresh state. Throws TargetError if the implementation refuses the trace's settings.
-  using TraceRunner = std::function<void(const Trace&, ObservationWriter&)>;
-
   ForkedTarget(TargetDescription description, TraceRunner run, Deadlines deadlines, Isolation isolation = {})
       : description_(std::move(description)),
         run_(std::move(run)),
@@ -28,15 +22,18 @@ class ForkedTarget final : public Target {
   const TargetDescription& description() const override { return description_; }
   void execute(std::span<const Trace> traces, const Receiver& receive) const override;
   std::unique_ptr<Target> impatient(std::chrono::milliseconds silence) const override;
+  std::unique_ptr<Target> resident() const override;
 
  private:
-  // Returns how many of the traces it dealt with: all, or those up to one that ended the child.
-  std::size_t execute_in_one_child(std::span<const Trace> traces, const Receiver& receive) const;
+  // Without the process.
+  std::unique_ptr<ForkedTarget> copy() const;
 
   TargetDescription description_;
   TraceRunner run_;
   Deadlines deadlines_;
   Isolation isolation_;
+  bool is_resident_ = false;
+  mutable std::unique_ptr<CaseProcess> kept_;
 };
 
 }  // namespace jmemcheck::in_process

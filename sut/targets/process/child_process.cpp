@@ -22,14 +22,6 @@ struct Pipe {
   Descriptor write_end;
 };
 
-// A parent that was started with a standard stream closed is given that number, which the child then overwrites.
-Descriptor above_standard_streams(Descriptor descriptor) {
-  if (descriptor.number() > STDERR_FILENO) {
-    return descriptor;
-  }
-  return Descriptor(checked(fcntl(descriptor.number(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1), "cannot create a pipe"));
-}
-
 Pipe open_pipe() {
   std::array<int, 2> ends{};
   checked(pipe2(ends.data(), O_CLOEXEC), "cannot create a pipe");
@@ -156,6 +148,7 @@ void ChildProcess::start(const ChildOptions& options, const std::function<int()>
   lifeline_ = std::move(lifeline.write_end);
   output_pipe_ = std::move(output.read_end);
   marked_lines_ = options.marked_lines;
+  bell_ = options.bell;
   if (options.capture_output) {
     fcntl(output_pipe_.number(), F_SETFL, O_NONBLOCK);
   }
@@ -188,17 +181,19 @@ bool ChildProcess::wait_for_any(std::span<ChildProcess* const> children, std::ch
   const auto any_ended = [&] {
     return std::ranges::any_of(children, [](const ChildProcess* child) { return child->status_.has_value(); });
   };
-  std::vector<pollfd> events(2 * children.size());
-  while (!any_ended()) {
+  std::vector<pollfd> events(3 * children.size());
+  for (bool has_rung = false; !has_rung && !any_ended();) {
     for (std::size_t i = 0; i < children.size(); ++i) {
-      events[2 * i] = {children[i]->exit_event_.number(), POLLIN, 0};
-      events[2 * i + 1] = {children[i]->output_pipe_.number(), POLLIN, 0};
+      events[3 * i] = {children[i]->exit_event_.number(), POLLIN, 0};
+      events[3 * i + 1] = {children[i]->output_pipe_.number(), POLLIN, 0};
+      events[3 * i + 2] = {children[i]->bell_, POLLIN, 0};
     }
     poll_interruptibly(events, time_left());
     for (std::size_t i = 0; i < children.size(); ++i) {
-      if (events[2 * i].revents != 0) {
+      has_rung |= events[3 * i + 2].revents != 0;
+      if (events[3 * i].revents != 0) {
         children[i]->kill();
-      } else if (events[2 * i + 1].revents != 0) {
+      } else if (events[3 * i + 1].revents != 0) {
         children[i]->read_output();
       }
     }

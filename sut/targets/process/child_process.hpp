@@ -47,6 +47,8 @@ struct ChildOptions {
   std::vector<ResourceLimit> limits;
   // If set, it is fed all captured output. It must outlive the child.
   MarkedLines* marked_lines = nullptr;
+  // If set, a descriptor that cuts wait_for() short for as long as it can be read.
+  int bell = -1;
 };
 
 struct ExitStatus {
@@ -102,6 +104,7 @@ class ChildProcess {
   Descriptor output_pipe_;
   std::string output_;
   MarkedLines* marked_lines_ = nullptr;
+  int bell_ = -1;
   std::optional<ExitStatus> status_;
 };
 

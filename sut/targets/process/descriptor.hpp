@@ -1,6 +1,7 @@
 // Owned file descriptors, and the one way in which failed system calls become exceptions.
 #pragma once
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -39,5 +40,14 @@ class Descriptor {
  private:
   int number_ = -1;
 };
+
+// A parent that was started with a standard stream closed is given that number, which the child then overwrites.
+inline Descriptor above_standard_streams(Descriptor descriptor) {
+  if (descriptor.number() > STDERR_FILENO) {
+    return descriptor;
+  }
+  return Descriptor(
+      checked(fcntl(descriptor.number(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1), "cannot duplicate a descriptor"));
+}
 
 }  // namespace jmemcheck

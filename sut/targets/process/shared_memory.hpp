@@ -20,6 +20,9 @@ class SharedMemory {
   SharedMemory& operator=(const SharedMemory&) = delete;
   ~SharedMemory() { munmap(memory_, sizeof(T)); }
 
+  // In this process alone.
+  void forbid_writing() const { mprotect(memory_, sizeof(T), PROT_READ); }
+
   T* operator->() const { return static_cast<T*>(memory_); }
   T& operator*() const { return *static_cast<T*>(memory_); }
 

@@ -74,7 +74,7 @@ Watched watch(ChildProcess& child, const Deadlines& deadlines, const std::functi
   while (!child.wait_for(interval)) {
     const Progress now = progress();
     if (now.finished) {
-      return end({Ending::completed, "finished"});
+      return {Ending::completed, "finished"};
     }
     const Usage before = std::exchange(usage, usage_of_group(child.id()));
     if (now.started && !seen.started) {

@@ -20,7 +20,7 @@ struct Progress {
   std::uint64_t cases = 0;
   // A change restarts Deadlines::silence.
   std::uint64_t steps = 0;
-  // Nothing more is wanted of the child, so it is killed and counts as completed.
+  // Nothing more is wanted of the child, so it counts as completed and is left running.
   bool finished = false;
 };
 
@@ -46,8 +46,8 @@ struct Watched {
   std::string cause;
 };
 
-// Returns once the child is gone, by itself or killed at a deadline or a ceiling. Calls `progress` many times a second,
-// and not at all for a child that ends sooner. Throws Interrupted.
+// Returns once the child has finished or is gone, by itself or killed at a deadline or a ceiling. Calls `progress` many
+// times a second, and not at all for a child that ends sooner. Throws Interrupted.
 Watched watch(ChildProcess& child, const Deadlines& deadlines, const std::function<Progress()>& progress,
               const Ceilings& ceilings = {});
 

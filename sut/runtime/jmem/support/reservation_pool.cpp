@@ -29,12 +29,11 @@ std::byte* ReservationPool::take(std::size_t size_bytes) {
 
 void ReservationPool::keep(std::span<std::byte> block) {
   const std::lock_guard lock(mutex_);
-  if (kept_bytes_ + block.size() > kMostKeptBytes) {
-    munmap(block.data(), block.size());
-    return;
-  }
   blocks_.push_back(block);
-  kept_bytes_ += block.size();
+  for (kept_bytes_ += block.size(); kept_bytes_ > kMostKeptBytes; blocks_.erase(blocks_.begin())) {
+    munmap(blocks_.front().data(), blocks_.front().size());
+    kept_bytes_ -= blocks_.front().size();
+  }
 }
 
 }  // namespace jmem

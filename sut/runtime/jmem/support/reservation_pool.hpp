@@ -18,7 +18,7 @@ class ReservationPool {
  public:
   // Larger reservations gain little and would hold much. A runtime with a heap of 8 MiB still fits.
   static constexpr std::size_t kLargestBlockBytes = 64 * kMiB;
-  static constexpr std::size_t kMostKeptBytes = 256 * kMiB;
+  static constexpr std::size_t kMostKeptBytes = 512 * kMiB;
 
   ReservationPool() = default;
   ReservationPool(const ReservationPool&) = delete;
@@ -32,7 +32,7 @@ class ReservationPool {
 
   // Null if no block of that size is kept.
   std::byte* take(std::size_t size_bytes);
-  // Unmaps the block if the pool is full.
+  // Unmaps the oldest blocks if the pool is then too full.
   void keep(std::span<std::byte> block);
 
   mutable std::mutex mutex_;

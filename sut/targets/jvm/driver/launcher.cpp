@@ -190,6 +190,7 @@ ProbeRun Launcher::attempt(const Settings& settings, std::string_view request, s
   try {
     ChildProcess child(argv, options);
     Watched process = watch(child, options_.deadlines, read_on, Ceilings::of(settings));
+    child.kill();
     read_on();
     if (reply.garbled) {
       process = {Ending::crashed, "wrote a garbled reply"};
