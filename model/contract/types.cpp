@@ -1,8 +1,6 @@
 #include "model/contract/types.hpp"
 
 #include <array>
-#include <bit>
-#include <cmath>
 
 namespace jmemcheck {
 namespace {
@@ -10,34 +8,30 @@ namespace {
 constexpr std::array<std::string_view, kind_count> kind_names{"boolean", "byte",  "char",   "short", "int",
                                                               "long",    "float", "double", "Object"};
 
-constexpr Word quiet_float_nan = 0x7fc00000;
-constexpr Word quiet_double_nan = 0x7ff8000000000000;
-
 }  // namespace
 
 std::string_view name_of(Kind kind) { return kind_names.at(static_cast<std::size_t>(kind)); }
 
+// By a table, because a branch on a random kind is mispredicted.
 Word canonical_value(Kind kind, Word bits) {
-  switch (kind) {
-    case Kind::boolean:
-      return bits & 1;
-    case Kind::byte:
-      return static_cast<Word>(std::int64_t{static_cast<std::int8_t>(bits)});
-    case Kind::character:
-      return bits & 0xffff;
-    case Kind::short_int:
-      return static_cast<Word>(std::int64_t{static_cast<std::int16_t>(bits)});
-    case Kind::integer:
-      return static_cast<Word>(std::int64_t{static_cast<std::int32_t>(bits)});
-    case Kind::single:
-      return std::isnan(std::bit_cast<float>(static_cast<std::uint32_t>(bits))) ? quiet_float_nan : bits & 0xffffffff;
-    case Kind::double_:
-      return std::isnan(std::bit_cast<double>(bits)) ? quiet_double_nan : bits;
-    case Kind::long_int:
-    case Kind::reference:
-      break;
-  }
-  return bits;
+  struct Form {
+    Word mask;
+    Word sign = 0;
+    // Without its sign bit, a NaN is greater than this.
+    Word infinity = ~Word{0};
+    Word quiet_nan = 0;
+  };
+  static constexpr std::array<Form, kind_count> forms{{{1},
+                                                       {0xff, 0x80},
+                                                       {0xffff},
+                                                       {0xffff, 0x8000},
+                                                       {0xffffffff, 0x80000000},
+                                                       {~Word{0}},
+                                                       {0xffffffff, 0, 0x7f800000, 0x7fc00000},
+                                                       {~Word{0}, 0, 0x7ff0000000000000, 0x7ff8000000000000},
+                                                       {~Word{0}}}};
+  const Form& form = forms[static_cast<std::size_t>(kind)];
+  return (bits & form.mask >> 1) > form.infinity ? form.quiet_nan : ((bits & form.mask) ^ form.sign) - form.sign;
 }
 
 std::string name_of(Type type) {

@@ -14,8 +14,7 @@ namespace jmemcheck::generators {
 class TraceBuilder {
  public:
   // `start` has settings and classes. Ordinary moves use the first `slots` slots.
-  TraceBuilder(Trace start, const TargetTraits& traits, int slots, std::uint64_t seed)
-      : dice(seed), trace_(std::move(start)), state_(trace_, traits), slots_(slots) {}
+  TraceBuilder(Trace start, const TargetTraits& traits, int slots, std::uint64_t seed);
 
   Trace finish() && { return std::move(trace_); }
 
@@ -80,12 +79,20 @@ class TraceBuilder {
   // A slot whose object `suits`, if one of the next few from a random start has one.
   template <class Suits>
   std::optional<Slot> slot_with(Suits suits) {
-    Slot slot = any_slot();
-    for (int tries = std::min(slots_, 12); tries > 0; --tries) {
-      if (const model::Object* object = graph().find(slot); object != nullptr && suits(*object)) {
-        return slot;
+    // Four at a time and without a branch, because whether one suits cannot be predicted.
+    constexpr int group = min_slots;
+    const std::int64_t start = any_slot().index;
+    const auto nth = [&](int n) { return Slot{start + n < slots_ ? start + n : start + n - slots_}; };
+    for (int first = 0; first < std::min(slots_, 12); first += group) {
+      unsigned suiting = 0;
+#pragma GCC unroll 4
+      for (int n = 0; n < group; ++n) {
+        const model::ObjectId id = graph().id_in(nth(std::min(first + n, slots_ - 1)));
+        suiting |= (unsigned{id != model::ObjectId::null} & unsigned{suits(graph()[id])}) << n;
       }
-      slot.index = slot.index + 1 == slots_ ? 0 : slot.index + 1;
+      if (suiting != 0) {
+        return nth(first + std::countr_zero(suiting));
+      }
     }
     return std::nullopt;
   }
@@ -114,6 +121,9 @@ class TraceBuilder {
   Trace trace_;
   model::State state_;
   int slots_;
+  // For each field of each class: the nearest primitive field and the nearest reference field from there on.
+  using NextOfSort = std::array<std::uint32_t, 2>;
+  std::vector<std::vector<NextOfSort>> next_of_sort_;
 };
 
 }  // namespace jmemcheck::generators

@@ -1,13 +1,43 @@
 #include "model/oracle/state/cells.hpp"
 
+#include <array>
 #include <cstring>
 
 namespace jmemcheck::model {
 
+inline void Cells::splice(std::int64_t start, std::span<const Run> replacement) {
+  // The runs from `first` up to `past` give way. A run that reaches beyond either edge keeps that part.
+  std::size_t first = run_holding(start);
+  std::size_t past = first;
+  while (past < runs_.size() && runs_[past].end <= replacement.back().end) {
+    ++past;
+  }
+  const bool keeps_head = start > (first == 0 ? 0 : runs_[first - 1].end);
+  const Cell head = runs_[first].cell;
+
+  const std::size_t wanted = replacement.size() + (keeps_head ? 1 : 0);
+  if (wanted != past - first) {
+    const std::size_t following = runs_.size() - past;
+    const std::size_t new_size = first + wanted + following;
+    while (runs_.size() < new_size) {
+      runs_.emplace_back();
+    }
+    // With this allocator, insert() would move the runs one by one.
+    std::memmove(runs_.data() + first + wanted, runs_.data() + past, following * sizeof(Run));
+    runs_.resize(new_size);
+  }
+  // Without a head, the replacement overwrites this.
+  runs_[first] = {head, start};
+  first += keeps_head ? 1 : 0;
+  for (const Run& run : replacement) {
+    runs_[first++] = run;
+  }
+}
+
 void Cells::fill(std::int64_t start, std::int64_t count, Cell cell) {
   if (count > 0) {
     const Run run{cell, start + count};
-    replace(start, {&run, 1});
+    splice(start, {&run, 1});
   }
 }
 
@@ -17,7 +47,9 @@ void Cells::copy(const Cells& source, std::int64_t source_start, std::int64_t st
   }
   const std::size_t first = source.run_holding(source_start);
   const std::size_t last = source.run_holding(source_start + count - 1);
-  std::vector<Run> copies;
+  std::array<std::byte, 32 * sizeof(Run)> room;
+  std::pmr::monotonic_buffer_resource scratch(room.data(), room.size());
+  std::pmr::vector<Run> copies(&scratch);
   copies.reserve(last - first + 1);
   for (std::size_t i = first; i <= last; ++i) {
     stamp.value = source.runs_[i].cell.value;
@@ -27,28 +59,9 @@ void Cells::copy(const Cells& source, std::int64_t source_start, std::int64_t st
 }
 
 void Cells::replace(std::int64_t start, std::span<const Run> replacement) {
-  if (replacement.empty()) {
-    return;
+  if (!replacement.empty()) {
+    splice(start, replacement);
   }
-  // The runs from `first` up to `past` give way. A run that reaches beyond either edge keeps that part.
-  std::size_t first = run_holding(start);
-  const std::size_t past = run_holding(replacement.back().end);
-  const bool keeps_head = start > (first == 0 ? 0 : runs_[first - 1].end);
-  const Run head{runs_[first].cell, start};
-
-  const std::size_t wanted = replacement.size() + (keeps_head ? 1 : 0);
-  const std::size_t following = runs_.size() - past;
-  const std::size_t new_size = first + wanted + following;
-  while (runs_.size() < new_size) {
-    runs_.emplace_back();
-  }
-  // With this allocator, insert() would move the runs one by one.
-  std::memmove(runs_.data() + first + wanted, runs_.data() + past, following * sizeof(Run));
-  runs_.resize(new_size);
-  if (keeps_head) {
-    runs_[first++] = head;
-  }
-  std::ranges::copy(replacement, runs_.begin() + static_cast<std::ptrdiff_t>(first));
 }
 
 }  // namespace jmemcheck::model

@@ -32,7 +32,7 @@ class Cells {
     std::int64_t end;
   };
 
-  Cells(std::int64_t length, Cell initial, std::pmr::memory_resource* memory) : runs_(memory) {
+  Cells(std::int64_t length, Cell initial, std::pmr::memory_resource* memory) : runs_(memory), length_(length) {
     if (length > 0) {
       // A store splits a run in three, and the memory of a vector that has grown is not reused.
       runs_.reserve(std::min<std::int64_t>(length, 5));
@@ -42,7 +42,7 @@ class Cells {
     }
   }
 
-  std::int64_t length() const { return runs_.empty() ? 0 : runs_.back().end; }
+  std::int64_t length() const { return length_; }
   std::span<const Run> runs() const { return runs_; }
   const Cell& at(std::int64_t index) const { return runs_[run_holding(index)].cell; }
 
@@ -55,14 +55,21 @@ class Cells {
   void replace(std::int64_t start, std::span<const Run> replacement);
 
  private:
+  // Inline, so that the one run of fill() needs no loop.
+  [[gnu::always_inline]] inline void splice(std::int64_t start, std::span<const Run> replacement);
+
+  // Requires an index below the length.
   std::size_t run_holding(std::int64_t index) const {
-    // Counting has no branch to mispredict.
-    constexpr std::size_t few_runs = 8;
-    return runs_.size() <= few_runs ? std::ranges::count_if(runs_, [=](const Run& run) { return run.end <= index; })
-                                    : std::ranges::upper_bound(runs_, index, {}, &Run::end) - runs_.begin();
+    // A binary search that multiplies where upper_bound() would mispredict a branch.
+    std::size_t first = 0;
+    for (std::size_t count = runs_.size(); count > 1; count -= count / 2) {
+      first += count / 2 * static_cast<std::size_t>(runs_[first + count / 2 - 1].end <= index);
+    }
+    return first;
   }
 
   std::pmr::vector<Run> runs_;
+  std::int64_t length_;
 };
 
 }  // namespace jmemcheck::model

@@ -57,13 +57,24 @@ void clone_object(TraceBuilder& builder) {
   }
 }
 
-bool is_instance(const Object& object) { return !object.type.is_array() && object.cells.length() > 0; }
-bool has_primitive_elements(const Object& object) {
-  return object.array_length() > 0 && object.type.element_kind() != Kind::reference;
-}
-bool has_reference_elements(const Object& object) {
-  return object.array_length() > 0 && object.type.element_kind() == Kind::reference;
-}
+// Evaluates every condition, so that there is no branch to mispredict.
+constexpr bool all_hold(auto... conditions) { return (unsigned{conditions} & ...) != 0; }
+
+constexpr auto is_instance = [](const Object& object) {
+  return all_hold(!object.type.is_array(), object.cells.length() > 0);
+};
+constexpr auto has_elements = [](const Object& object) {
+  return all_hold(object.type.is_array(), object.cells.length() > 0);
+};
+constexpr auto holds_primitives = [](Type array) {
+  return all_hold(array.dimensions() == 1, array.base() != Kind::reference);
+};
+constexpr auto has_primitive_elements = [](const Object& object) {
+  return all_hold(has_elements(object), holds_primitives(object.type));
+};
+constexpr auto has_reference_elements = [](const Object& object) {
+  return all_hold(has_elements(object), !holds_primitives(object.type));
+};
 
 Index any_index(TraceBuilder& builder, Slot array) {
   return {builder.dice.position_up_to(builder.graph()[array].array_length() - 1)};
@@ -139,7 +150,7 @@ void traverse_element(TraceBuilder& builder) {
 
 // Often within one array, so that the ranges overlap in either direction.
 void copy_elements(TraceBuilder& builder) {
-  const auto source = builder.slot_with([](const Object& object) { return object.array_length() > 0; });
+  const auto source = builder.slot_with(has_elements);
   if (!source) {
     return;
   }

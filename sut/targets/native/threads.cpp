@@ -5,6 +5,7 @@
 
 #include "jmem/support/virtual_memory.hpp"
 #include "sut/targets/native/crew.hpp"
+#include "sut/targets/native/same_core.hpp"
 
 namespace jmemcheck::in_process {
 namespace {
@@ -54,9 +55,12 @@ struct NearestScope final : MachineArea {
 }  // namespace
 
 void execute(const op::OnThread& op, std::span<const Operation> body, NativeMachine& machine) {
+  const native::SameCore same_core;
   Crew crew(machine.memory.thread());
   const auto started = crew.start(
       [&](jmem::Thread& thread, jmem::JvmStack& stack) {
+        // The body may start threads that race.
+        same_core.free_calling_thread();
         const NativeMemory::Tenancy tenancy(machine.memory, thread, stack);
         machine.finish_allocating();
         machine.run(body);
@@ -108,6 +112,7 @@ void execute(const op::Fork& op, std::span<const Operation> body, NativeMachine&
 }
 
 void execute(const op::HoldThreads& op, NativeMachine& machine) {
+  const native::SameCore same_core;
   std::mutex gate;
   Crew crew(machine.memory.thread());
   std::unique_lock closed(gate);
@@ -123,6 +128,7 @@ void execute(const op::HoldThreads& op, NativeMachine& machine) {
 }
 
 void execute(const op::CycleThreads& op, NativeMachine& machine) {
+  const native::SameCore same_core;
   machine.finish_allocating(machine.create_many(op.count.value, [&](std::int64_t /*n*/) {
     return Crew(machine.memory.thread()).start([](jmem::Thread&, jmem::JvmStack&) {}, op.stack_bytes.value);
   }));

@@ -28,7 +28,7 @@ std::optional<std::string_view> find_annotation(const ClassFile& file, ClassFile
   Cursor in(annotations, "RuntimeVisibleAnnotations");
   const auto read_text = [&] {
     const std::uint16_t index = in.u2();
-    return index < file.constants.size() ? file.constants[index].text : std::string_view();
+    return index < file.constants.size() ? file.constants[index].text() : std::string_view();
   };
   try {
     for (unsigned count = in.u2(); count > 0; --count) {

@@ -136,7 +136,7 @@ Attributes read_attributes(Cursor& in, ConstantPool& pool, Place place, CodeBoun
   std::bitset<std::size(predefined)> seen;
   for (unsigned count = in.u2(); count > 0; --count) {
     const PoolIndex name_index = read_index(in);
-    const std::string_view name = pool.get(name_index, {Tag::utf8}).text;
+    const std::string_view name = pool.get(name_index, {Tag::utf8}).text();
     Cursor body = in.section(in.u4(), name);
     const Predefined* known = std::ranges::find(predefined, name, &Predefined::name);
     if (known == std::end(predefined) || (known->places & place) == 0 ||

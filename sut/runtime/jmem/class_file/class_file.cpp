@@ -53,13 +53,14 @@ class Parser {
     for (unsigned count = read_count_unless_module("methods"); count > 0; --count) read_method();
     read_class_attributes();
     in_.expect_end();
+    file_.all_text = pool_.all_text();
     file_.constants = std::move(pool_).release();
     return std::move(file_);
   }
 
  private:
   std::string_view class_name(PoolIndex index) const {
-    const std::string_view name = pool_.get(index, {Tag::class_ref}).text;
+    const std::string_view name = pool_.get(index, {Tag::class_ref}).text();
     if (name.starts_with('[')) reject(index.offset_bytes, "an array type stands where a class or interface must");
     return name;
   }

@@ -4,6 +4,7 @@
 // internal form ("java/lang/Object"). Time and memory are proportional to the file, whatever counts it declares.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -64,11 +65,19 @@ struct ClassFile {
   };
 
   struct Constant {
+    // Of a Utf8 entry, or of the one that a class, string, method type, module or package names. Empty for the rest.
+    std::string_view text() const { return {std::bit_cast<const char*>(bits), text_bytes}; }
+    // Requires at most 65,535 bytes.
+    void set_text(std::string_view text) {
+      bits = std::bit_cast<std::uint64_t>(text.data());
+      text_bytes = static_cast<std::uint16_t>(text.size());
+    }
+
     Tag tag = Tag::unusable;
     std::uint16_t first = 0;  // the entry's operands, in the order of JVMS 4.4
     std::uint16_t second = 0;
-    std::uint64_t bits = 0;  // of a number, zero-extended
-    std::string_view text;  // of a Utf8 entry, or of the one that a class, string, method type, module or package names
+    std::uint16_t text_bytes = 0;
+    std::uint64_t bits = 0;  // of a number, zero-extended, or the address of the text
   };
 
   struct Member {
@@ -95,6 +104,7 @@ struct ClassFile {
   std::uint16_t minor_version = 0;
   std::uint16_t major_version = 0;
   std::vector<Constant> constants;  // indexed as in the file
+  std::string_view all_text;        // the stretch of the file from its first text to its last
   std::uint16_t access_flags = 0;
   std::string_view name;
   std::string_view super_name;  // empty for java/lang/Object and for a module

@@ -55,35 +55,41 @@ ConstantPool::ConstantPool(Cursor& in, std::uint16_t major_version, std::pmr::me
   // Every entry takes more than one byte, so a file too short for its count is refused before this room runs out.
   const std::size_t room = std::min<std::size_t>(count.value, in.rest().size() + 2);
   // resize() would fill them far more slowly.
-  constants_.assign(room, {});
+  constants_ = std::vector<Constant>(room);
   notes_.assign(room, {});
-  for (std::size_t index = 1; index < count.value; ++index) {
-    const std::size_t offset_bytes = in.offset_bytes();
-    notes_[index].offset_bytes = static_cast<std::uint32_t>(offset_bytes);
-    read_entry(in, constants_[index]);
-    const Tag tag = constants_[index].tag;
-    if (tag >= Tag::class_ref) {
-      referring_.push_back(static_cast<std::uint16_t>(index));
-    } else if (tag >= Tag::long_value && ++index == count.value) {
+  // Copies that the compiler can keep in registers.
+  Cursor entries = in;
+  Constant* const constants = constants_.data();
+  for (std::uint16_t index = 1; index < count.value; ++index) {
+    const std::size_t offset_bytes = entries.offset_bytes();
+    const Constant constant = read_entry(entries);
+    constants[index] = constant;
+    if (constant.tag >= Tag::class_ref) {
+      referring_.push_back({index, offset_bytes});
+    } else if (constant.tag == Tag::utf8) {
+      const std::string_view text = constant.text();
+      all_text_ = {all_text_.data() != nullptr ? all_text_.data() : text.data(), text.data() + text.size()};
+    } else if (constant.tag >= Tag::long_value && ++index == count.value) {
       reject(offset_bytes, "a Long or Double takes two entries, and the constant pool has one left");
     }
   }
-  for (const std::uint16_t index : referring_) check_entry(index);
+  in = entries;
+  for (const PoolIndex entry : referring_) check_entry(entry);
 }
 
-inline void ConstantPool::read_entry(Cursor& in, Constant& constant) const {
+inline ConstantPool::Constant ConstantPool::read_entry(Cursor& in) const {
   const std::size_t offset_bytes = in.offset_bytes();
   const std::uint8_t tag = in.u1();
   if (tag >= std::size(tag_infos) || tag_infos[tag].name == nullptr ||
       major_version_ < tag_infos[tag].since_major_version) {
     reject_tag(offset_bytes, major_version_, tag);
   }
-  constant.tag = static_cast<Tag>(tag);
+  Constant constant{static_cast<Tag>(tag)};
   switch (constant.tag) {
     case Tag::utf8: {
       const ClassFile::Bytes bytes = in.bytes(in.u2());
-      constant.text = {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-      if (!is_modified_utf8(constant.text, major_version_ < 48)) reject(offset_bytes, "text is not modified UTF-8");
+      constant.set_text({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+      if (!is_modified_utf8(constant.text(), major_version_ < 48)) reject(offset_bytes, "text is not modified UTF-8");
       break;
     }
     case Tag::int_value:
@@ -105,27 +111,28 @@ inline void ConstantPool::read_entry(Cursor& in, Constant& constant) const {
       constant.first = constant.tag == Tag::method_handle ? in.u1() : in.u2();
       constant.second = in.u2();
   }
+  return constant;
 }
 
-void ConstantPool::check_entry(std::size_t index) {
-  Constant& constant = constants_[index];
-  const std::size_t offset_bytes = notes_[index].offset_bytes;
+void ConstantPool::check_entry(PoolIndex entry) {
+  Constant& constant = constants_[entry.value];
+  const std::size_t offset_bytes = entry.offset_bytes;
   const PoolIndex first{constant.first, offset_bytes};
   const PoolIndex second{constant.second, offset_bytes};
   switch (constant.tag) {
     case Tag::class_ref:
-      constant.text = text(first, Grammar::class_name);
+      constant.set_text(text(first, Grammar::class_name));
       break;
     case Tag::method_type:
-      constant.text = text(first, Grammar::method_descriptor);
+      constant.set_text(text(first, Grammar::method_descriptor));
       break;
     case Tag::string:
     case Tag::module:
     case Tag::package:
-      constant.text = get(first, {Tag::utf8}).text;
+      constant.set_text(get(first, {Tag::utf8}).text());
       break;
     case Tag::name_and_type: {
-      const bool is_method = get(second, {Tag::utf8}).text.starts_with('(');
+      const bool is_method = get(second, {Tag::utf8}).text().starts_with('(');
       text(first, is_method ? Grammar::method_name : Grammar::field_name);
       text(second, is_method ? Grammar::method_descriptor : Grammar::field_descriptor);
       break;
@@ -150,7 +157,7 @@ void ConstantPool::check_entry(std::size_t index) {
 void ConstantPool::check_member(PoolIndex name_and_type, Tag user) {
   const Constant& member = get(name_and_type, {Tag::name_and_type});
   const bool is_field = user == Tag::field_ref || user == Tag::dynamic;
-  const std::string_view name = get({member.first, name_and_type.offset_bytes}, {Tag::utf8}).text;
+  const std::string_view name = get({member.first, name_and_type.offset_bytes}, {Tag::utf8}).text();
   const std::string_view descriptor = text({member.second, name_and_type.offset_bytes},
                                            is_field ? Grammar::field_descriptor : Grammar::method_descriptor);
   if (user == Tag::method_ref && name.starts_with('<') && !(name == "<init>" && descriptor.ends_with('V'))) {
@@ -171,16 +178,13 @@ void ConstantPool::check_method_handle(const Constant& handle, std::size_t offse
                                ? get(target, {Tag::method_ref, Tag::interface_method_ref})
                                : get(target, {kind == invoke_interface ? Tag::interface_method_ref : Tag::method_ref});
   const Constant& member = get({method.second, offset_bytes}, {Tag::name_and_type});
-  const std::string_view name = get({member.first, offset_bytes}, {Tag::utf8}).text;
+  const std::string_view name = get({member.first, offset_bytes}, {Tag::utf8}).text();
   if (kind == new_invoke_special ? name != "<init>" : name.starts_with('<')) {
     reject(offset_bytes, "a method handle of kind " + std::to_string(kind) + " may not name " + printable_utf8(name));
   }
 }
 
-const ConstantPool::Constant& ConstantPool::get(PoolIndex index, std::initializer_list<Tag> tags) const {
-  if (index.value < constants_.size() && std::ranges::find(tags, constants_[index.value].tag) != tags.end()) {
-    return constants_[index.value];
-  }
+void ConstantPool::reject_kind(PoolIndex index, std::initializer_list<Tag> tags) {
   std::string expected;
   for (const Tag tag : tags) {
     expected.append(expected.empty() ? "" : " or ").append(tag_infos[static_cast<std::size_t>(tag)].name);
@@ -189,7 +193,7 @@ const ConstantPool::Constant& ConstantPool::get(PoolIndex index, std::initialize
 }
 
 std::string_view ConstantPool::text(PoolIndex index, Grammar grammar) {
-  const std::string_view found = get(index, {Tag::utf8}).text;
+  const std::string_view found = get(index, {Tag::utf8}).text();
   Notes& notes = notes_[index.value];
   const unsigned bit = 1U << static_cast<unsigned>(grammar);
   if ((notes.grammars_matched & bit) == 0) {
@@ -208,21 +212,21 @@ unsigned ConstantPool::parameter_slots(PoolIndex method_descriptor) {
 }
 
 std::uint16_t ConstantPool::first_with_same_text(PoolIndex utf8) {
-  const std::string_view found = get(utf8, {Tag::utf8}).text;
+  const std::string_view found = get(utf8, {Tag::utf8}).text();
   std::uint16_t& first = notes_[utf8.value].first_with_same_text;
   if (first == 0) first = index_by_text_.try_emplace(found, utf8.value).first->second;
   return first;
 }
 
 void ConstantPool::check_use(bool is_module, std::size_t bootstrap_method_count) const {
-  for (const std::uint16_t index : referring_) {
+  for (const auto [index, offset_bytes] : referring_) {
     const Constant& constant = constants_[index];
     if (!is_module && (constant.tag == Tag::module || constant.tag == Tag::package)) {
-      reject(notes_[index].offset_bytes, "only a module may have Module and Package constants");
+      reject(offset_bytes, "only a module may have Module and Package constants");
     }
     if ((constant.tag == Tag::dynamic || constant.tag == Tag::invoke_dynamic) &&
         constant.first >= bootstrap_method_count) {
-      reject(notes_[index].offset_bytes, "there is no bootstrap method " + std::to_string(constant.first));
+      reject(offset_bytes, "there is no bootstrap method " + std::to_string(constant.first));
     }
   }
 }

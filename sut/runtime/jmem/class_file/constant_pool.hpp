@@ -37,8 +37,16 @@ class ConstantPool {
 
   std::uint16_t major_version() const { return major_version_; }
 
+  std::string_view all_text() const { return all_text_; }
+
   // Rejects the file unless the entry exists and has one of the tags.
-  const Constant& get(PoolIndex index, std::initializer_list<Tag> tags) const;
+  const Constant& get(PoolIndex index, std::initializer_list<Tag> tags) const {
+    const Tag found = index.value < constants_.size() ? constants_[index.value].tag : Tag::unusable;
+    for (const Tag tag : tags) {
+      if (tag == found) return constants_[index.value];
+    }
+    reject_kind(index, tags);
+  }
 
   // These look at each Utf8 entry once, so that many references to a long one stay cheap.
   std::string_view text(PoolIndex index, Grammar grammar);
@@ -52,21 +60,22 @@ class ConstantPool {
 
  private:
   struct Notes {
-    std::uint32_t offset_bytes = 0;  // 65,534 entries of at most 65,538 bytes end below 4 GiB
-    std::uint16_t first_with_same_text = 0;
-    std::uint8_t grammars_matched = 0;  // one bit for each Grammar
-    std::uint8_t parameter_slots = 0;
+    std::uint16_t first_with_same_text;
+    std::uint8_t grammars_matched;  // one bit for each Grammar
+    std::uint8_t parameter_slots;
   };
 
-  [[gnu::always_inline]] inline void read_entry(Cursor& in, Constant& constant) const;
-  void check_entry(std::size_t index);
+  [[gnu::always_inline]] inline Constant read_entry(Cursor& in) const;
+  void check_entry(PoolIndex entry);
+  [[noreturn]] static void reject_kind(PoolIndex index, std::initializer_list<Tag> tags);
   void check_member(PoolIndex name_and_type, Tag user);
   void check_method_handle(const Constant& handle, std::size_t offset_bytes) const;
 
   std::uint16_t major_version_;
   std::vector<Constant> constants_;
-  std::vector<Notes> notes_;                   // parallel to constants_
-  std::pmr::vector<std::uint16_t> referring_;  // the entries that name others, which numbers and texts do not
+  std::string_view all_text_;
+  std::vector<Notes> notes_;               // parallel to constants_
+  std::pmr::vector<PoolIndex> referring_;  // the entries that name others, each with its own place
   std::pmr::unordered_map<std::string_view, std::uint16_t> index_by_text_;
 };
 

@@ -34,7 +34,7 @@ class Cursor {
   ClassFile::Bytes rest() const { return rest_; }
 
   ClassFile::Bytes bytes(std::size_t count) {
-    if (count > rest_.size()) reject_truncation(count);
+    if (count > rest_.size()) reject_truncation(name_, offset_bytes_, count, rest_.size());
     const ClassFile::Bytes taken = rest_.first(count);
     rest_ = rest_.subspan(count);
     offset_bytes_ += count;
@@ -66,9 +66,11 @@ class Cursor {
     return number;
   }
 
-  [[noreturn, gnu::noinline]] void reject_truncation(std::size_t count) const {
-    reject(offset_bytes_, std::string(name_) + " is truncated: the next item takes " + std::to_string(count) +
-                              " bytes, and " + std::to_string(rest_.size()) + " are left");
+  // Static, so that a cursor can stay in registers.
+  [[noreturn, gnu::noinline]] static void reject_truncation(std::string_view name, std::size_t offset_bytes,
+                                                            std::size_t count, std::size_t left) {
+    reject(offset_bytes, std::string(name) + " is truncated: the next item takes " + std::to_string(count) +
+                             " bytes, and " + std::to_string(left) + " are left");
   }
 
   ClassFile::Bytes rest_;

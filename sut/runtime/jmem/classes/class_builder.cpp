@@ -224,15 +224,17 @@ std::size_t ClassBuilder::copy_constants(const ClassDefinition& definition, Clas
   PoolEntry* const pool = block.take_uninitialized<PoolEntry>(definition.constants.size());
   PoolEntry* next = pool;
   std::uint16_t string_count = 0;
-  for (const ClassFile::Constant& constant : definition.constants) {
-    const bool is_text = constant.tag == ClassFile::Tag::utf8;
-    const std::string_view text = is_text ? block.text(constant.text) : std::string_view();
-    const std::uint16_t string_slot = constant.tag == ClassFile::Tag::string ? string_count++ : 0;
+  for (ClassFile::Constant constant : definition.constants) {
+    if (constant.tag == ClassFile::Tag::utf8) {
+      constant.set_text(block.text(constant.text()));
+    } else if (constant.tag >= ClassFile::Tag::class_ref) {
+      constant.bits = 0;
+      constant.text_bytes = constant.tag == ClassFile::Tag::string ? string_count++ : 0;
+    }
     if (pool == nullptr) continue;
-    std::uint64_t word = is_text ? text.size() : constant.bits;
-    if (JMEM_PLANTED(config_, kHalfDouble) && constant.tag == ClassFile::Tag::double_value) word &= ~0ULL << 32;
-    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): `word` is the text's size
-    new (next++) PoolEntry{constant.tag, constant.first, constant.second, string_slot, word, text.data()};
+    if (JMEM_PLANTED(config_, kHalfDouble) && constant.tag == ClassFile::Tag::double_value)
+      constant.bits &= ~0ULL << 32;
+    new (next++) PoolEntry{constant.tag, constant.first, constant.second, constant.text_bytes, constant.bits};
   }
   type.pool_ = pool;
   type.pool_size_ = static_cast<std::uint32_t>(next - pool);

@@ -11,22 +11,8 @@
 namespace jmem {
 namespace {
 
-using Tag = ClassFile::Tag;
-
 Kind kind_of(std::string_view descriptor) {
   return static_cast<Kind>(std::min(kPrimitiveDescriptors.find(descriptor.front()), kPrimitiveKindCount));
-}
-
-// The stretch of the file from its first text to its last.
-std::string_view text_of(const ClassFile& file) {
-  const char* first = nullptr;
-  const char* last = nullptr;
-  for (const ClassFile::Constant& constant : file.constants) {
-    if (constant.tag != Tag::utf8) continue;
-    if (first == nullptr) first = constant.text.data();
-    last = constant.text.data() + constant.text.size();
-  }
-  return {first, last};
 }
 
 // The members of a class file as a ClassDefinition wants them.
@@ -106,7 +92,7 @@ Result<const Class*> derive(Thread& thread, ClassLoader& loader, const ClassFile
                .field_names = members.field_names,
                .methods = members.methods,
                .constants = file.constants,
-               .shared_text = text_of(file)});
+               .shared_text = file.all_text});
 }
 
 }  // namespace

@@ -27,7 +27,12 @@ class ConstantPoolBuilder {
   std::span<const ClassFile::Constant> constants() const { return constants_; }
 
  private:
-  std::uint16_t utf8(std::string_view text) { return add({.tag = Tag::utf8, .text = text}); }
+  std::uint16_t utf8(std::string_view text) {
+    JMEM_CHECK(text.size() <= UINT16_MAX, "a constant has {} bytes of text, and may have 65,535", text.size());
+    ClassFile::Constant constant{Tag::utf8};
+    constant.set_text(text);
+    return add(constant);
+  }
   std::uint16_t add(const ClassFile::Constant& constant) {
     JMEM_CHECK(constants_.size() < 65535, "a constant pool is full at {} entries", constants_.size());
     constants_.push_back(constant);

@@ -1,7 +1,8 @@
-// One entry of a run-time constant pool. constant_pool.hpp loads and resolves them.
+// One entry of a run-time constant pool. runtime_pool.hpp loads and resolves them.
 #pragma once
 
 #include <atomic>
+#include <bit>
 #include <cstdint>
 #include <string_view>
 
@@ -13,13 +14,15 @@ struct PoolEntry {
   ClassFile::Tag tag = ClassFile::Tag::unusable;
   std::uint16_t first = 0;  // the operands of JVMS 4.4
   std::uint16_t second = 0;
-  std::uint16_t string_slot = 0;  // of a string: which of the class's string slots holds its object
-  // A number's bits or a text's size. In a symbolic reference, the outcome of resolving it: 0 until there is one, and
-  // never changed afterwards.
+  // Of a text: its size. Of a string: which of the class's string slots holds its object.
+  std::uint16_t size_or_slot = 0;
+  // A number's bits or a text's address. In a symbolic reference, the outcome of resolving it: 0 until there is one,
+  // and never changed afterwards.
   mutable std::atomic<std::uint64_t> word = 0;
-  const char* text = nullptr;  // of a Utf8 entry
 
-  std::string_view utf8() const { return {text, word.load(std::memory_order_relaxed)}; }
+  std::string_view utf8() const {
+    return {std::bit_cast<const char*>(word.load(std::memory_order_relaxed)), size_or_slot};
+  }
 };
 
 }  // namespace jmem

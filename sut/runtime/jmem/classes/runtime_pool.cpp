@@ -88,7 +88,7 @@ Result<std::uint64_t> RuntimePool::resolve([[maybe_unused]] Thread& thread, cons
 
 Result<Ref> RuntimePool::resolve_string(Thread& thread, std::size_t index) const {
   const PoolEntry& constant = entry(index, Tag::string);
-  const std::atomic_ref slot(owner_.references_[1 + constant.string_slot]);
+  const std::atomic_ref slot(owner_.references_[1 + constant.size_or_slot]);
   if (const Ref known = slot.load(std::memory_order_acquire); known != kNull) return known;
   const LoaderPin pin(owner_.loader());
   const Result<Ref> made = new_string(thread, to_utf16(entry(constant.first, Tag::utf8).utf8()));

@@ -219,6 +219,7 @@ class Dump {
     out_.number(length, 4);
     of_references ? out_.id(id_of(&type)) : out_.number(type_code(kind), 1);
     const std::byte* const elements = memory_.address(array) + type.layout().base_bytes;
+    if (size_bytes(kind) == 1) return out_.text({reinterpret_cast<const char*>(elements), length});
     for (std::size_t i = 0; i < length; ++i) write_value(kind, elements + i * size_bytes(kind));
   }
 

@@ -35,7 +35,12 @@ void HprofOutput::begin_heap_item(std::size_t size_bytes) {
 }
 
 void HprofOutput::text(std::string_view bytes) {
-  for (const unsigned char byte : bytes) number(byte, 1);
+  while (!bytes.empty()) {
+    if (size_ == buffer_.size()) flush();
+    const std::size_t taken = bytes.copy(buffer_.data() + size_, buffer_.size() - size_);
+    size_ += taken;
+    bytes.remove_prefix(taken);
+  }
 }
 
 int HprofOutput::finish() {

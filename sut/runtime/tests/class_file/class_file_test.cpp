@@ -53,7 +53,7 @@ TEST(ClassFile, GivesNamesConstantsAndFrameSizes) {
   EXPECT_THAT(file.interface_names, testing::ElementsAre("java/lang/Runnable"));
   ASSERT_EQ(file.fields.size(), 3U);
   EXPECT_EQ(file.fields[0].constant_value->bits, 0x100000002U);
-  EXPECT_EQ(file.fields[1].constant_value->text, "hello");
+  EXPECT_EQ(file.fields[1].constant_value->text(), "hello");
   EXPECT_FALSE(file.fields[2].is_static());
   EXPECT_EQ(find_annotation(file, file.fields[2].annotations, "LGroup;"), "hot");
   EXPECT_EQ(find_annotation(file, file.fields[2].annotations, "LOther;"), "");
