@@ -11,6 +11,8 @@ jmemcheck_library(jmemcheck_targets FOLDERS in_process native plugin/adapter reg
   PUBLIC jmemcheck_process PRIVATE jmem jmemcheck_jvm_target tomlplusplus::tomlplusplus tsl::robin_map fmt::fmt ${CMAKE_DL_LIBS})
 target_compile_definitions(jmemcheck_targets PRIVATE JMEMCHECK_VERSION="${PROJECT_VERSION}")
 
+jmemcheck_tests(in_process_tests FOLDER in_process/tests LIBRARIES jmemcheck_targets)
+
 jmemcheck_sources(faulty_sources native planted_faults)
 add_library(planted_faults MODULE ${faulty_sources})
 target_link_libraries(planted_faults PRIVATE jmemcheck_contract jmemcheck_jvm jmem_faulty tsl::robin_map)
