@@ -432,15 +432,15 @@ struct IsLoadedRule {
     const MethodArea::Watched watched = area_of(state).watches[op.watch.value];
     judge.require(Outcome::ok);
     const bool is_loaded = judge.take_value() != 0;
-    if (!state.area<ReferenceState>().finalisables.empty() || !area_of(state).is_held(watched.type)) {
+    const bool is_tested = watched.collections < state.collections_at_last_full;
+    if ((is_loaded && !is_tested) || !state.area<ReferenceState>().finalisables.empty() ||
+        !area_of(state).is_held(watched.type)) {
       return false;
     }
     if (!is_loaded) {
       judge.fail({"META-06", "unloaded", "a class was unloaded while a slot led to it", "still loaded", "unloaded"});
     }
-    if (watched.collections < state.collections_at_last_full) {
-      judge.check("META-06");
-    }
+    judge.check("META-06");
     return false;
   }
 };

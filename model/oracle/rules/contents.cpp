@@ -54,16 +54,16 @@ class Inspection {
 
   void judge_array(const Object& object) {
     const Kind kind = object.type.element_kind();
-    const auto runs = object.cells.runs();
+    auto run = object.cells.runs().begin();
     std::int64_t start = 0;
-    std::size_t next = 0;
-    for (int observed = 0; observed < op::Inspect::max_runs && next < runs.size(); ++observed) {
+    for (int observed = 0; observed < op::Inspect::max_runs && run != std::default_sentinel; ++observed) {
       // Neighbours that differ only in their history are one run to the target.
-      const Cell& cell = runs[next].cell;
-      for (++next; next < runs.size() && runs[next].cell.value == cell.value; ++next) {
-        judge_.check(state_.blame(object, kind, runs[next].cell));
+      const Cell& cell = run->cell;
+      std::int64_t end = run->end;
+      for (++run; run != std::default_sentinel && run->cell.value == cell.value; ++run) {
+        judge_.check(state_.blame(object, kind, run->cell));
+        end = run->end;
       }
-      const std::int64_t end = runs[next - 1].end;
       const Word run_length = judge_.take_value();
       judge_cell(object, kind, cell, start);
       if (run_length != static_cast<Word>(end - start)) {

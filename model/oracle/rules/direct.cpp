@@ -206,13 +206,14 @@ struct ReadBufferRule : ContentsRule<op::ReadBuffer> {
   static bool judge(const Op& op, Judge& judge) {
     judge.require(Outcome::ok);
     const Buffer& buffer = *buffer_in(judge.state(), op.buffer);
-    const auto runs = buffer.contents->bytes.runs();
-    auto run = std::ranges::upper_bound(runs, buffer.offset, {}, &Cells::Run::end);
     std::int64_t start = 0;
     for (int observed = 0; observed < op::Inspect::max_runs && start < buffer.capacity; ++observed) {
+      auto run = buffer.contents->bytes.runs_from(buffer.offset + start).begin();
       const Word byte = run->cell.value;
-      run = std::find_if(run, runs.end(), [&](const Cells::Run& later) { return later.cell.value != byte; });
-      const std::int64_t end = std::min(std::prev(run)->end - buffer.offset, buffer.capacity);
+      std::int64_t end = start;
+      for (; end < buffer.capacity && run->cell.value == byte; ++run) {
+        end = std::min(run->end - buffer.offset, buffer.capacity);
+      }
       const Word length = judge.take_value();
       judge.expect_value("DIR-02", Kind::byte, byte, [&] { return fmt::format("s{}[{}]", op.buffer.index, start); });
       if (length != static_cast<Word>(end - start)) {

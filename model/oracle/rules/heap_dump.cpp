@@ -118,8 +118,7 @@ class Comparison {
       }
       return;
     }
-    const std::span<const Cells::Run> runs = object.cells.runs();
-    for (std::int64_t start = 0; const Cells::Run& run : runs.first(std::min(runs.size(), most_runs))) {
+    for (std::int64_t start = 0; const Cells::Run& run : object.cells.runs() | std::views::take(most_runs)) {
       for (const std::int64_t index : {std::exchange(start, run.end), run.end - 1}) {
         compare_cell(object.type.element_kind(), run.cell, dump_.element(record, index),
                      fmt::format("{}[{}]", path, index));

@@ -126,7 +126,8 @@ class Lookup {
  private:
   bool is_pooled_alive() const {
     return pooled_.id != ObjectId::null &&
-           (state_.graph[pooled_.id].holders != 0 || certainly_alive(state_)[to_word(pooled_.id)]);
+           (state_.graph[pooled_.id].holders != 0 ||
+            (!area_.is_known_dead(pooled_.id) && certainly_alive(state_)[to_word(pooled_.id)]));
   }
 
   ObjectId judge_known(Judge& judge, Requirement identity, Word observed) const {
@@ -154,7 +155,7 @@ class Lookup {
       judge.report({"CP-06", "copy", "intern did not return its receiver, which has no equal in the pool",
                     describe_value(Kind::reference, state_.graph.view(receiver_)), "another string"});
     }
-    if (pooled_.id == ObjectId::null || !possibly_alive(state_)[to_word(pooled_.id)]) {
+    if (pooled_.id == ObjectId::null || area_.is_dead(pooled_.id)) {
       return ObjectId::null;
     }
     // It is the weakly held string or a successor, and nothing but the hash could tell which.

@@ -108,6 +108,9 @@ std::optional<Word> MethodArea::distance_to(ObjectId loader, std::int64_t name) 
 }
 
 bool MethodArea::is_held(ObjectId id) const {
+  if (state_.graph[id].holders != 0) {
+    return true;
+  }
   bool found = false;
   state_.graph.for_each_reachable({}, [&](const Object& object) { found |= &object == &state_.graph[id]; });
   return found;

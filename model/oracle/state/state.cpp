@@ -92,7 +92,7 @@ Requirement State::blame(const Object& object, Kind kind, const Cell& held) cons
       break;
   }
   // Once a field was written, a default that changed points at storage shared between the two.
-  const bool has_written_field = !object.type.is_array() && object.cells.runs().size() > 1;
+  const bool has_written_field = !object.type.is_array() && object.cells.has_several_runs();
   return has_written_field ? Requirement("OBJ-02") : Requirement("OBJ-01");
 }
 

@@ -62,6 +62,15 @@ class StringArea final : public AreaState {
   bool has_weak_pool() const { return state_.traits.capabilities.has(Capability::hotspot_conventions); }
   void note_interned(Footprint strings) { never_collected_ += {0, has_weak_pool() ? 0 : strings.most_bytes}; }
 
+  // Whether no VM may keep the object. Nothing leads to a dead one again, so one walk of the graph tells of many.
+  bool is_known_dead(ObjectId id) const { return to_word(id) < surveyed_.size() && !surveyed_[to_word(id)]; }
+  bool is_dead(ObjectId id) {
+    if (!is_known_dead(id)) {
+      surveyed_ = possibly_alive(state_);
+    }
+    return is_known_dead(id);
+  }
+
   Word epoch = 0;
   std::unordered_map<std::u16string, Pooled> pool;
   std::array<ObjectId, op::literal_holder_count> literals{};
@@ -73,6 +82,7 @@ class StringArea final : public AreaState {
   const State& state_;
   ForeignObjects<String> strings_;
   Footprint never_collected_;
+  ObjectSet surveyed_;
 };
 
 }  // namespace jmemcheck::model
