@@ -68,11 +68,14 @@ using OpenSession = std::function<std::unique_ptr<Session>(std::size_t heap_byte
 // Adds the benchmark FAMILY/WORKLOAD. At scale 1, a round whose checksum is not Java's is an error.
 void add_benchmark(std::string_view family, std::string_view workload, const OpenSession& open);
 
-// The same for a collector's `Vm`, which is made from a heap size, and its `Mutator`, which is made from that.
-template <typename Vm, typename Mutator>
-void add_workload(std::string_view family, std::string_view name, std::int64_t (*workload)(Mutator&, const Round&)) {
+// The same for a collector's `Vm`, which is made from a heap size and the options, and its `Mutator`, which is made
+// from that.
+template <typename Vm, typename Mutator, typename... Options>
+void add_workload(std::string_view family, std::string_view name, std::int64_t (*workload)(Mutator&, const Round&),
+                  Options... options) {
   struct Running final : Session {
-    Running(std::size_t heap_bytes, decltype(workload) given) : vm(heap_bytes), body(given) {}
+    Running(std::size_t heap_bytes, decltype(workload) given, Options... chosen)
+        : vm(heap_bytes, chosen...), body(given) {}
     std::int64_t run(const Round& round) override { return body(mutator, round); }
     jmem::CollectionCounts collection_counts() const override { return vm.collection_counts(); }
 
@@ -80,7 +83,8 @@ void add_workload(std::string_view family, std::string_view name, std::int64_t (
     Mutator mutator{vm};
     decltype(workload) body;
   };
-  add_benchmark(family, name, [=](std::size_t heap_bytes) { return std::make_unique<Running>(heap_bytes, workload); });
+  add_benchmark(family, name,
+                [=](std::size_t heap_bytes) { return std::make_unique<Running>(heap_bytes, workload, options...); });
 }
 
 }  // namespace jmemcheck::yardstick

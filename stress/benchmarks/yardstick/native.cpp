@@ -1,4 +1,5 @@
-// yardstick/*: the workloads on the native runtime, through its public interface and with its default configuration.
+// yardstick/* and shapes/*: the workloads on the native runtime, through its public interface and with its default
+// configuration. no-tlab/*, free-list/* and handles/*: those of the heap under each other scheme.
 #include <charconv>
 
 #include "jmem/jmem.hpp"
@@ -21,12 +22,14 @@ using Wide = jmem::FixedClass<Kind::kReference, Kind::kReference, Kind::kReferen
                               Kind::kLong, Kind::kLong, Kind::kLong, Kind::kLong, Kind::kLong, Kind::kLong, Kind::kLong,
                               Kind::kLong, Kind::kLong, Kind::kLong, Kind::kLong>;
 
+std::unique_ptr<jmem::Runtime> create_runtime(std::size_t heap_bytes, jmem::Config config) {
+  config.max_heap_bytes = config.initial_heap_bytes = heap_bytes;
+  config.max_direct_bytes = 64 * jmem::kMiB;
+  return jmem::Runtime::create(config).value();
+}
+
 struct Vm {
-  explicit Vm(std::size_t heap_bytes)
-      : runtime(
-            jmem::Runtime::create(
-                {.max_heap_bytes = heap_bytes, .initial_heap_bytes = heap_bytes, .max_direct_bytes = 64 * jmem::kMiB})
-                .value()) {}
+  explicit Vm(std::size_t heap_bytes, const jmem::Config& scheme = {}) : runtime(create_runtime(heap_bytes, scheme)) {}
 
   jmem::CollectionCounts collection_counts() const { return runtime->collection_counts(); }
 
@@ -125,13 +128,24 @@ class Mutator : public jmem::Thread {
   return sum;
 }
 
+void add_scheme(const char* family, const jmem::Config& scheme) {
+  HeapWorkloads<Mutator>::for_each(
+      [&](const char* name, auto body) { add_workload<Vm, Mutator>(family, name, body, scheme); });
+}
+
 [[maybe_unused]] const bool kAdded = [] {
+  if (jmem::kHandlesBuilt) {
+    add_scheme("handles", {.use_handles = true});
+    return true;
+  }
   const auto add = [](const char* name, auto workload) { add_workload<Vm, Mutator>("yardstick", name, workload); };
   HeapWorkloads<Mutator>::for_each(add);
   add("intern", intern);
   add("direct", direct);
   ShapeWorkloads<Mutator>::for_each(
       [](const char* name, auto body) { add_workload<Vm, Mutator>("shapes", name, body); });
+  add_scheme("no-tlab", {.use_tlabs = false});
+  add_scheme("free-list", {.use_free_lists = true});
   return true;
 }();
 

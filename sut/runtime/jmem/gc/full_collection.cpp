@@ -10,6 +10,25 @@
 namespace jmem {
 namespace {
 
+// Fetches the live part of a space ahead of a walk that skips the dead, which the processor does not foresee.
+struct ReadAhead {
+  [[gnu::always_inline]] void from(std::size_t word) {
+    constexpr std::size_t kAheadWords = 4 * kKiB / kWordBytes;
+    constexpr std::size_t kBlockWords = AddressMap::kLiveMapEntryWords;
+    if (word + kAheadWords <= fetched) return;
+    fetched = std::max(fetched, word / kBlockWords * kBlockWords);
+    for (; fetched < word + kAheadWords; fetched += kBlockWords) {
+      const WordRange block{fetched, std::min(fetched + kBlockWords, end)};
+      memory.prefetch({live.next_marked(block), block.end});
+    }
+  }
+
+  const ObjectMemory memory;
+  const LiveMap live;
+  const std::size_t end;
+  std::size_t fetched = 0;
+};
+
 // Moves the live objects of one space and updates the references in them.
 template <typename Forward>
 void slide([[maybe_unused]] const Config& config, const ObjectMemory memory, const LiveMap live, WordRange used,
@@ -23,18 +42,9 @@ void slide([[maybe_unused]] const Config& config, const ObjectMemory memory, con
     Ref& slot = *slots.pop();
     slot = forward(slot);
   };
-  // The processor does not foresee a walk that skips the dead.
-  constexpr std::size_t kReadAheadWords = 4 * kKiB / kWordBytes;
-  constexpr std::size_t kBlockWords = AddressMap::kLiveMapEntryWords;
-  std::size_t fetched = 0;
+  ReadAhead read_ahead{memory, live, used.end};
   while (from != used.end) {
-    if (from + kReadAheadWords > fetched) {
-      fetched = std::max(fetched, from / kBlockWords * kBlockWords);
-      for (; fetched < from + kReadAheadWords; fetched += kBlockWords) {
-        const WordRange block{fetched, std::min(fetched + kBlockWords, used.end)};
-        memory.prefetch({live.next_marked(block), block.end});
-      }
-    }
+    read_ahead.from(from);
     const Ref object = ref_at(to);
     const Layout& layout = memory.layout(ref_at(from));
     const std::size_t size_words = memory.size_words(ref_at(from), layout);
@@ -111,7 +121,9 @@ std::size_t sweep_or_compact(const Config& config, Heap& heap, RootSet& roots, L
     return old.contains(slot) || memory.is_handle(slot) ? slot : live.destination(slot);
   };
   relocate(config, heap, roots, live, {&heap.large(), &heap.survivor(), &heap.eden()}, forward);
+  ReadAhead read_ahead{memory, live, swept_top};
   for (std::size_t word = heap.map().old.start; word < swept_top;) {
+    read_ahead.from(word);
     const Ref object = ref_at(word = live.next_marked({word, swept_top}));
     memory.for_each_slot(object, memory.layout(object), [&](Ref& slot) { slot = forward(slot); });
     word += memory.size_words(object);

@@ -33,6 +33,7 @@ WordRange FreeList::take(std::size_t size_words) {
   }
   const WordRange block{heads_[list], heads_[list] + block_words_at(heads_[list])};
   heads_[list] = block_at(block.start).next;
+  __builtin_prefetch(&block_at(heads_[list]));
   if (heads_[list] == 0) occupied_ &= ~(std::uint64_t{1} << list);
   free_words_ -= block.size_words();
   add({block.start + size_words, block.end});

@@ -1,17 +1,22 @@
 #include "jmem/heap/handle_pool.hpp"
 
+#include <algorithm>
+
 #include "jmem/support/check.hpp"
 
 namespace jmem {
 
-Ref HandlePool::add(Ref object) {
+void HandlePool::renew(Batch& batch, std::size_t wanted) {
   const std::lock_guard lock(mutex_);
-  if (free_.empty()) free_.push_back(highest_count_++);
-  const std::uint32_t index = free_.back();
-  free_.pop_back();
-  recent_.push_back(index);
-  entries_[index] = object;
-  return ref_at(first_handle_ + index);
+  const std::uint32_t* const first = batch.indices.data();
+  recent_.insert(recent_.end(), first, first + batch.used);
+  free_.insert(free_.end(), first + batch.used, first + batch.taken);
+  batch.used = 0;
+  batch.taken = std::min(wanted, batch.indices.size());
+  while (free_.size() < batch.taken) free_.push_back(highest_count_++);
+  const std::size_t left = free_.size() - batch.taken;
+  std::copy_n(free_.data() + left, batch.taken, batch.indices.data());
+  free_.resize(left);
 }
 
 void HandlePool::verify(Ref young_start) const {

@@ -4,10 +4,13 @@
 //
 // Invariant: an entry is null exactly while its handle is free. Every handle of a young object is in `recent_`, so a
 // young collection looks at no others.
-// Threading: any thread may add. All else happens at a safepoint.
+// Threading: a thread takes handles in batches, and needs no lock to use one. All else happens at a safepoint, when
+// every batch has been handed back.
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <mutex>
 #include <vector>
 
@@ -20,7 +23,25 @@ class HandlePool {
   // `entries` has room for as many objects as there can be.
   HandlePool(Ref* entries, std::size_t first_handle) : entries_(entries), first_handle_(first_handle) {}
 
-  Ref add(Ref object);
+  struct Batch {
+    bool is_spent() const { return used == taken; }
+
+    std::array<std::uint32_t, 128> indices;
+    std::size_t used = 0;
+    std::size_t taken = 0;
+  };
+
+  // Takes the batch back, and fills it with up to `wanted` free handles.
+  void renew(Batch& batch, std::size_t wanted);
+  // Requires a batch that is not spent.
+  Ref add(Ref object, Batch& batch) const {
+    const std::uint32_t index = batch.indices[batch.used++];
+    entries_[index] = object;
+    return ref_at(first_handle_ + index);
+  }
+
+  std::size_t ever_used() const { return highest_count_; }
+  // Those in batches count too.
   std::size_t size() const { return highest_count_ - free_.size(); }
 
   // For both, `current(Ref)` gives an object's new place, or null if it is dead, which frees its handle.

@@ -50,7 +50,7 @@ Heap::~Heap() {
   }
   // A collection writes one entry past the top of its stack.
   wipe_entries(map_.work_stack, sizeof(Ref), 0, most_objects + 1);
-  wipe_entries(map_.handles, sizeof(Ref), 0, uses_handles() ? most_objects : 0);
+  wipe_entries(map_.handles, sizeof(Ref), 0, handles_.ever_used());
   // Class ids start at 1 and have no gaps.
   const std::span layouts(table<Layout>(map_.layouts), map_.layouts.size_words() * kWordBytes / sizeof(Layout));
   const auto is_blank = [](const Layout& each) { return each.base_words == 0 && !each.is_array(); };

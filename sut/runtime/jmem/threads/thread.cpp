@@ -50,11 +50,21 @@ Ref Thread::allocate_slow(std::size_t size_words) noexcept {
   return tlab_.take(size_words);
 }
 
-Ref Thread::new_handle(Ref object) { return parts_.heap.handles().add(object); }
+// The pool has a handle for each word of the heap, so a thread holds no more spare ones than its buffer has words.
+Ref Thread::new_handle(Ref object) {
+  HandlePool& pool = parts_.heap.handles();
+  if (handles_.is_spent()) pool.renew(handles_, 1 + tlab_.unused().size_words());
+  return pool.add(object, handles_);
+}
+
+void Thread::hand_back_handles() {
+  if (handles_.taken > 0) parts_.heap.handles().renew(handles_, 0);
+}
 
 bool Thread::refill_tlab(std::size_t size_words) {
   const std::size_t tlab_words = config_.tlab_bytes / kWordBytes;
   if (!config_.use_tlabs || size_words > tlab_words) return false;
+  hand_back_handles();
   Space& eden = parts_.heap.eden();
   const WordRange rest = tlab_.unused();
   if (!eden.give_back(rest) && rest.size_words() > tlab_words / kRefillWasteFraction) return false;
@@ -63,6 +73,7 @@ bool Thread::refill_tlab(std::size_t size_words) {
 }
 
 void Thread::retire_tlab() {
+  hand_back_handles();
   if (JMEM_PLANTED(config_, kBufferKept) && in_safe_region_) return;
   parts_.heap.eden().give_back(tlab_.unused());
   tlab_.reset({});

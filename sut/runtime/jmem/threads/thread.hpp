@@ -11,6 +11,7 @@
 #include <cstring>
 
 #include "jmem/classes/fixed_class.hpp"
+#include "jmem/heap/handle_pool.hpp"
 #include "jmem/heap/statistics.hpp"
 #include "jmem/heap/tlab.hpp"
 #include "jmem/monitors/lock_stack.hpp"
@@ -120,6 +121,7 @@ class Thread : public ObjectAccess {
     return kHandlesBuilt && config_.use_handles ? new_handle(object) : object;
   }
   Ref new_handle(Ref object);
+  void hand_back_handles();
 
   // In whole vector stores. What they write past the object lands in the unused part of the buffer.
   [[gnu::always_inline]] void zero_small(std::byte* fields, std::size_t size_words) const {
@@ -151,6 +153,7 @@ class Thread : public ObjectAccess {
   Runtime& runtime_;
   RuntimeParts& parts_;
   LockStack locks_;
+  HandlePool::Batch handles_;
 };
 
 // Lets other threads collect while this one blocks: on a lock, a join, a read.

@@ -90,19 +90,22 @@ struct Places {
 
 struct Pool {
   static constexpr std::size_t kFirstHandle = 1 << 30;
+  static constexpr std::size_t kMostSpare = 3;
 
-  void compare(const Places& model) const {
+  void compare(const Places& model) {
+    pool.renew(batch, 0);
     pool.verify(kYoungStart);
     RC_ASSERT(pool.size() == model.by_number.size());
     for (const auto& [number, place] : model.by_number) {
       const std::size_t index = word_index(handles.at(number)) - kFirstHandle;
-      RC_ASSERT(index < model.most_alive);
+      RC_ASSERT(index < model.most_alive + kMostSpare);
       RC_ASSERT(word_index(entries[index]) == word_index(place));
     }
   }
 
   std::vector<Ref> entries = std::vector<Ref>(4096);
   HandlePool pool{entries.data(), kFirstHandle};
+  HandlePool::Batch batch;
   std::vector<Ref> handles;
 };
 using PoolCommand = rc::state::Command<Places, Pool>;
@@ -115,11 +118,13 @@ struct AddObject : PoolCommand {
     model.most_alive = std::max(model.most_alive, model.by_number.size());
   }
   void run(const Places& model, Pool& pool) const override {
-    pool.handles.push_back(pool.pool.add(place(model)));
+    pool.pool.renew(pool.batch, 1 + spare);
+    pool.handles.push_back(pool.pool.add(place(model), pool.batch));
     pool.compare(nextState(model));
   }
 
   bool is_young = *rc::gen::weightedElement<bool>({{4, true}, {1, false}});
+  std::size_t spare = *rc::gen::inRange<std::size_t>(0, Pool::kMostSpare + 1);
 };
 
 struct CollectObjects : PoolCommand {

@@ -1,4 +1,7 @@
 // Free lists and handles in a whole runtime.
+#include <deque>
+#include <set>
+
 #include "../mirrored_graph.hpp"
 
 namespace jmem {
@@ -19,6 +22,26 @@ TEST(Handles, StayTheSameWhileTheirObjectsMove) {
   EXPECT_EQ(vm.thread.space_of(handle), SpaceKind::kOld);
   EXPECT_EQ(node.get(), handle);
   EXPECT_EQ(vm.value_of(handle), 7);
+}
+
+TEST(Handles, SufficeForAHeapOfTheSmallestObjectsWhileOtherThreadsHoldSpareOnes) {
+  TestVm vm({.max_heap_bytes = 256 * kKiB, .use_handles = true, .verify_after_collection = true});
+  const Class& empty = vm.runtime->classes().object_class();
+  std::deque<Thread> idle;
+  RootBlock kept(*vm.runtime, 256 * kKiB / kWordBytes + 1);
+  std::size_t count = 0;
+  {
+    const SafeRegion waiting(vm.thread);
+    for (; count < 300; ++count) {
+      kept[count] = idle.emplace_back(*vm.runtime).new_instance(empty).value();
+      idle.back().enter_safe_region();
+    }
+  }
+  for (auto made = vm.thread.new_instance(empty); made.ok(); made = vm.thread.new_instance(empty)) {
+    kept[count++] = made.value();
+  }
+  EXPECT_EQ(count, 256 * kKiB / kWordBytes);
+  EXPECT_EQ(std::set(kept.slots().begin(), kept.slots().end()).size(), count + 1);
 }
 
 struct SweptVm : TestVm {
