@@ -5,6 +5,7 @@
 
 #include "model/oracle/oracle.hpp"
 #include "properties/generators/recipe.hpp"
+#include "properties/runner/search.hpp"
 #include "sut/targets/registry/native_targets.hpp"
 
 namespace jmemcheck {
@@ -18,18 +19,23 @@ const Target& native() {
   return *target;
 }
 
-std::vector<Trace> generate_batch(std::int64_t steps) {
+// With a heap that grows with the length, and is not large beside it.
+Trace generate_case(std::int64_t steps, std::uint64_t seed) {
   const TargetTraits& traits = native().description().traits;
-  generators::Recipe recipe{.slots = 16, .classes = 4, .steps = static_cast<int>(steps)};
-  recipe.settings.set(Setting::max_heap, 64 * mib);
+  generators::Recipe recipe{.slots = 16, .classes = 4, .steps = static_cast<int>(steps), .seed = seed};
+  recipe.settings.set(Setting::max_heap, mib + 64 * steps);
   for (const generators::Move& move : generators::all_moves()) {
     if (move.share > 0 && traits.capabilities.has(move.needs)) {
       recipe.mix.push_back({&move, 4});
     }
   }
+  return generators::expand(recipe, traits);
+}
+
+std::vector<Trace> generate_batch(std::int64_t steps) {
   std::vector<Trace> traces;
-  for (; std::ssize(traces) * steps < steps_per_batch; ++recipe.seed) {
-    traces.push_back(generators::expand(recipe, traits));
+  while (std::ssize(traces) * steps < steps_per_batch) {
+    traces.push_back(generate_case(steps, traces.size()));
   }
   return traces;
 }
@@ -52,8 +58,9 @@ void generate(benchmark::State& state) {
 
 void execute(benchmark::State& state) {
   const std::vector<Trace> traces = generate_batch(state.range(0));
+  const std::unique_ptr<Target> resident = native().resident();
   for ([[maybe_unused]] const auto round : state) {
-    native().execute(traces, [](std::size_t /*index*/, const Execution& /*execution*/) {});
+    resident->execute(traces, [](std::size_t /*index*/, const Execution& /*execution*/) {});
   }
   count_operations(state, traces);
 }
@@ -74,6 +81,18 @@ void judge(benchmark::State& state) {
   state.SetItemsProcessed(static_cast<std::int64_t>(tally.operations));
 }
 
+// All three, in a worker as `jmemcheck run` has it.
+void search_whole(benchmark::State& state) {
+  const std::int64_t steps = state.range(0);
+  const SearchPlan plan{.make_case = [=](std::uint64_t number) { return generate_case(steps, number); },
+                        .cases = static_cast<std::uint64_t>(8 * steps_per_batch / steps)};
+  std::uint64_t operations = 0;
+  for ([[maybe_unused]] const auto round : state) {
+    operations += search(native(), plan, [](const SearchProgress&) {}).tally.operations;
+  }
+  state.SetItemsProcessed(static_cast<std::int64_t>(operations));
+}
+
 void by_length(benchmark::internal::Benchmark* benchmark) {
   benchmark->RangeMultiplier(100)->Range(100, steps_per_batch)->UseRealTime()->Unit(benchmark::kMillisecond);
 }
@@ -81,6 +100,7 @@ void by_length(benchmark::internal::Benchmark* benchmark) {
 BENCHMARK(generate)->Apply(by_length);
 BENCHMARK(execute)->Apply(by_length);
 BENCHMARK(judge)->Apply(by_length);
+BENCHMARK(search_whole)->Apply(by_length);
 
 }  // namespace
 }  // namespace jmemcheck
