@@ -72,9 +72,9 @@ void add_benchmark(std::string_view family, std::string_view workload, const Ope
 // from that.
 template <typename Vm, typename Mutator, typename... Options>
 void add_workload(std::string_view family, std::string_view name, std::int64_t (*workload)(Mutator&, const Round&),
-                  Options... options) {
+                  const Options&... options) {
   struct Running final : Session {
-    Running(std::size_t heap_bytes, decltype(workload) given, Options... chosen)
+    Running(std::size_t heap_bytes, decltype(workload) given, const Options&... chosen)
         : vm(heap_bytes, chosen...), body(given) {}
     std::int64_t run(const Round& round) override { return body(mutator, round); }
     jmem::CollectionCounts collection_counts() const override { return vm.collection_counts(); }

@@ -54,6 +54,26 @@ TEST(Generations, AtomicStoresAreRemembered) {
   EXPECT_EQ(vm.value_of(vm.thread.get_volatile<Ref>(holder, vm.right)), 2);
 }
 
+TEST(Generations, ALongArrayThatIsPromotedBeforeItsElementsKeepsThem) {
+  constexpr std::int32_t kLength = 1000;
+  TestVm vm({.max_heap_bytes = 16 * kMiB, .tenuring_age = 1, .verify_after_collection = true});
+  const Local outer(vm.thread, vm.new_array(vm.objects, kLength));
+  vm.collect_young();
+  const Ref inner = vm.new_array(vm.objects, kLength);
+  vm.thread.set_element<Ref>(outer, kLength - 1, inner);
+  const auto inner_array = [&] { return vm.thread.get_element<Ref>(outer, kLength - 1); };
+  for (std::int32_t i = 0; i < kLength; ++i) {
+    const Ref node = vm.new_node(i);
+    vm.thread.set_element<Ref>(inner_array(), i, node);
+  }
+  vm.collect_young();
+  ASSERT_EQ(vm.thread.space_of(outer), SpaceKind::kOld);
+  ASSERT_EQ(vm.thread.space_of(inner_array()), SpaceKind::kSurvivor);
+  vm.collect_young();
+  ASSERT_EQ(vm.thread.space_of(inner_array()), SpaceKind::kOld);
+  for (std::int32_t i = 0; i < kLength; ++i) ASSERT_EQ(vm.value_of(vm.thread.get_element<Ref>(inner_array(), i)), i);
+}
+
 TEST(RememberedSet, FollowsDistinctSlotsAndNotStores) {
   RememberedSet set;
   std::array<Ref, 3> slots{};
@@ -172,6 +192,22 @@ TEST(Sizing, AYoungGenerationThatGrewInVainGivesItsPagesBack) {
 }
 
 // Untouched pages cost nothing, so this needs little real memory.
+TEST(Sizing, DeadLargeArraysAreCollectedEarlyAndLiveOnesSeldom) {
+  constexpr std::int32_t kCount = 200;
+  TestVm vm({.max_heap_bytes = 512 * kMiB,
+             .initial_heap_bytes = 512 * kMiB,
+             .large_object_bytes = 64 * kKiB,
+             .verify_after_collection = false});
+  for (std::int32_t i = 0; i < kCount; ++i) {
+    vm.new_array(vm.bytes, kMiB);
+    ASSERT_LE(vm.runtime->heap_usage().large_bytes, 18 * kMiB);
+  }
+  const std::uint64_t before = vm.runtime->collection_counts().full;
+  RootBlock kept(*vm.runtime, kCount);
+  for (Ref& slot : kept.slots()) slot = vm.new_array(vm.bytes, kMiB);
+  EXPECT_LE(vm.runtime->collection_counts().full - before, 8);
+}
+
 TEST(Sizing, ObjectsWorkPastFourGiB) {
   TestVm vm({.max_heap_bytes = 5 * kGiB, .initial_heap_bytes = 5 * kGiB, .verify_after_collection = false});
   constexpr std::int32_t kLength = (1 << 29) + 1;

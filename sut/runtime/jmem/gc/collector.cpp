@@ -71,13 +71,13 @@ WordRange Collector::collect_and_allocate(Thread& requester, std::size_t size_wo
 }
 
 void Collector::make_room(Thread& requester, std::size_t request_words, std::size_t stopped_threads) {
-  const bool is_fragmented = !can_promote();
-  if (heap_.eden().used_words() > 0 && !is_fragmented) {
+  const bool needs_full = !can_promote() || heap_.passes_large_limit(request_words);
+  if (heap_.eden().used_words() > 0 && !needs_full) {
     YoungWork work = run_young(requester);
     work.stopped_threads = stopped_threads;
     heap_.policy().adapt_to_young_collection(work);
   }
-  if (!is_fragmented && !heap_.is_full_collection_due(request_words)) return;
+  if (!needs_full && !heap_.policy().is_full_collection_due(heap_.used_words() + request_words)) return;
   if (JMEM_PLANTED(config_, kNoFullCollection)) return;
   run_full(requester, request_words);
   // Soft referents go a little before they must, or a cache that just fits would make every collection a full one.

@@ -57,9 +57,8 @@ Heap::~Heap() {
   wipe_entries(map_.layouts, sizeof(Layout), 0, std::ranges::find_if(layouts.subspan(1), is_blank) - layouts.begin());
 }
 
-bool Heap::is_full_collection_due(std::size_t request_words) const {
-  return policy_.is_full_collection_due(used_words() + request_words) ||
-         (request_words >= large_object_words_ && large_.used_words() + request_words > policy_.large_limit_words());
+bool Heap::passes_large_limit(std::size_t request_words) const {
+  return request_words >= large_object_words_ && large_.used_words() + request_words > policy_.large_limit_words();
 }
 
 SpaceKind Heap::space_of(Ref object) const {

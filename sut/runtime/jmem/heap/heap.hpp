@@ -53,7 +53,7 @@ class Heap {
 
   // Where a new object of this size belongs.
   Space& space_for(std::size_t size_words) { return size_words >= large_object_words_ ? large_ : eden_; }
-  bool is_full_collection_due(std::size_t request_words) const;
+  bool passes_large_limit(std::size_t request_words) const;
   SpaceKind space_of(Ref object) const;
   Ref young_start() const { return ref_at(map_.survivors[0].start); }
 

@@ -34,8 +34,9 @@ void run_as_told(const Trace& trace, ObservationWriter& out) {
   static Word cases_in_process = 0;
   const auto conduct = static_cast<Conduct>(trace.classes.size());
   const pid_t left_behind = conduct == leaves_a_process ? fork() : -1;
-  while (left_behind == 0) {
+  if (left_behind == 0) {
     pause();
+    _exit(0);
   }
   for (const Word value : {++cases_in_process, Word{trace.operations.size()}, static_cast<Word>(left_behind)}) {
     out.value(value);
