@@ -128,15 +128,13 @@ std::int64_t peak_bytes_over(std::int64_t rounds) {
   // The system keeps one peak for all the children that a process has had.
   const SharedMemory<std::int64_t> peak;
   ChildProcess([&] {
-    std::optional<std::int64_t> record_bytes;
     target->execute({&trace, 1}, [&](std::size_t /*index*/, const Execution& execution) {
+      rusage usage{};
+      getrusage(RUSAGE_CHILDREN, &usage);
       if (execution.ending == Ending::completed) {
-        record_bytes = execution.observations.size_bytes();
+        *peak = usage.ru_maxrss * kib - static_cast<std::int64_t>(execution.observations.size_bytes());
       }
     });
-    rusage usage{};
-    getrusage(RUSAGE_CHILDREN, &usage);
-    *peak = record_bytes ? usage.ru_maxrss * kib - *record_bytes : 0;
     return 0;
   }).wait();
   return *peak;

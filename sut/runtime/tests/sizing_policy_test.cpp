@@ -65,11 +65,13 @@ TEST(SizingPolicy, AVastHeapIsCollectedLongBeforeItIsFull) {
 
 TEST(SizingPolicy, LargeGarbageIsCollectedEarlyOnlyWhileThatIsCheap) {
   SizingPolicy policy(Config{.max_heap_bytes = 256 * kMiB}.resolved().value());
-  policy.note_full_collection({.traced_words = 100}, 0);
+  policy.note_full_collection({.traced_words = 100});
   EXPECT_EQ(policy.large_limit_words() * kWordBytes, 16 * kMiB);
   policy.adapt_to_young_collection({.copied_objects = 1'000'000, .promoted_words = 3'000'000});
   EXPECT_GT(policy.large_limit_words() * kWordBytes, 256 * kMiB);
-  policy.note_full_collection({.traced_words = 3'000'000}, 0);
+  policy.note_full_collection({.traced_words = 3'000'000});
+  EXPECT_GT(policy.large_limit_words() * kWordBytes, 256 * kMiB);
+  policy.note_full_collection({.traced_words = 3000, .old_words = 100 * kMiB / kWordBytes});
   EXPECT_GT(policy.large_limit_words() * kWordBytes, 256 * kMiB);
 }
 

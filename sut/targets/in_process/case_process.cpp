@@ -1,46 +1,12 @@
 #include "sut/targets/in_process/case_process.hpp"
 
-#include <sys/prctl.h>
-#include <sys/wait.h>
-
 #include <algorithm>
 #include <array>
-#include <csignal>
-#include <cstdio>
 
 #include "sut/targets/in_process/packed_traces.hpp"
 #include "sut/targets/process/watch.hpp"
 
 namespace jmemcheck::in_process {
-namespace {
-
-// Runs `body` in a forked copy of this process, which stays in its group and so under its watch. Unless the copy exits
-// with status 0, this process then ends in the same way. An exception leaves the copy's call as it would this one's.
-template <class Body>
-void run_in_copy(Body body) {
-  prctl(PR_SET_CHILD_SUBREAPER, 1);
-  const pid_t copy = checked(fork(), "cannot start a process");
-  if (copy == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    body();
-    std::fflush(nullptr);
-    _exit(0);
-  }
-  int status = 0;
-  checked(TEMP_FAILURE_RETRY(waitpid(copy, &status, 0)), "cannot wait for a process");
-  if (WIFSIGNALED(status)) {
-    std::signal(WTERMSIG(status), SIG_DFL);
-    std::raise(WTERMSIG(status));
-  }
-  if (status != 0) {
-    _exit(WIFEXITED(status) ? WEXITSTATUS(status) : ChildProcess::uncaught_exception_status);
-  }
-}
-
-// What a copy started and left behind, ended or not, has become a child of this process.
-bool has_children() { return waitpid(-1, nullptr, WNOHANG) >= 0; }
-
-}  // namespace
 
 struct CaseProcess::Inbox {
   std::size_t cases;
@@ -53,62 +19,45 @@ struct CaseProcess::Log {
   WriterProgress progress;
   std::atomic<std::uint64_t> finished_cases;
   bool overflowed;
-  bool has_retired;               // the child has ended between two cases, to take stray processes with it
   std::array<char, 512> refusal;  // zero-terminated
   std::array<std::uint64_t, max_cases> case_ends;
   std::array<Word, capacity_words> words;
 };
 
-CaseProcess::CaseProcess(std::span<const Trace> traces, const TraceRunner& run, const Isolation& isolation)
-    : child_([&] { return serve(traces, run, isolation.process_per_case); },
-             {.environment = isolation.environment, .bell = done_.descriptor()}),
+CaseProcess::CaseProcess(std::span<const Trace> traces, const TraceRunner& run, const Environment& environment,
+                         bool stays)
+    : child_([&] { return serve(traces, run, stays); }, {.environment = environment, .bell = done_.descriptor()}),
       cases_so_far_(traces.size()) {}
 
 CaseProcess::~CaseProcess() = default;
 
-bool CaseProcess::run_case(const Trace& trace, std::size_t index, const TraceRunner& run) const {
-  Log& log = *log_;
-  try {
+int CaseProcess::serve(std::span<const Trace> first_traces, const TraceRunner& run, bool stays) const {
+  const auto run_case = [&, &log = *log_](const Trace& trace, std::size_t index) {
     ObservationWriter writer(log.words, log.progress);
     run(trace, writer);
     log.case_ends[index] = log.progress.published;
     log.finished_cases = index + 1;
-    return true;
-  } catch (const LogFull&) {
-    log.overflowed = true;
-  } catch (const TargetError& error) {
-    std::string_view(error.what()).copy(log.refusal.data(), log.refusal.size() - 1);
-  }
-  return false;
-}
-
-int CaseProcess::serve(std::span<const Trace> first_traces, const TraceRunner& run, bool process_per_case) const {
-  const auto goes_on_after = [&](const Trace& trace, std::size_t index) {
-    if (!process_per_case) {
-      return run_case(trace, index, run);
-    }
-    run_in_copy([&] { run_case(trace, index, run); });
-    const bool is_whole = log_->finished_cases == index + 1;
-    log_->has_retired = is_whole && has_children();
-    return is_whole && !log_->has_retired;
   };
   inbox_.forbid_writing();
-  for (std::size_t i = 0; i < first_traces.size(); ++i) {
-    if (!goes_on_after(first_traces[i], i)) {
-      return 0;
+  try {
+    for (std::size_t i = 0; i < first_traces.size(); ++i) {
+      run_case(first_traces[i], i);
     }
-  }
-  for (Trace trace;;) {
-    done_.ring();
-    sent_.await();
-    std::span<const std::byte> rest = inbox_->traces;
-    for (std::size_t i = 0; i < inbox_->cases; ++i) {
-      unpack(rest, trace);
-      if (!goes_on_after(trace, i)) {
-        return 0;
+    for (Trace trace; stays;) {
+      done_.ring();
+      sent_.await();
+      std::span<const std::byte> rest = inbox_->traces;
+      for (std::size_t i = 0; i < inbox_->cases; ++i) {
+        unpack(rest, trace);
+        run_case(trace, i);
       }
     }
+  } catch (const LogFull&) {
+    log_->overflowed = true;
+  } catch (const TargetError& error) {
+    std::string_view(error.what()).copy(log_->refusal.data(), log_->refusal.size() - 1);
   }
+  return 0;
 }
 
 bool CaseProcess::start_on(std::span<const Trace> traces) {
@@ -121,6 +70,7 @@ bool CaseProcess::start_on(std::span<const Trace> traces) {
   inbox_->cases = traces.size();
   log_->progress.published = 0;
   log_->finished_cases = 0;
+  child_.forget_output();
   sent_.ring();
   return true;
 }
@@ -150,7 +100,7 @@ std::size_t CaseProcess::receive_cases(std::span<const Trace> traces, const Dead
     receive(i, {take_up_to(log.case_ends[i])});
   }
   is_idle_ = finished == traces.size() && !child_.status();
-  if (finished == traces.size() || ((log.overflowed || log.has_retired) && finished > 0)) {
+  if (finished == traces.size() || (log.overflowed && finished > 0)) {
     return finished;
   }
   if (log.refusal.front() != '\0') {

@@ -16,19 +16,12 @@ namespace jmemcheck::in_process {
 // Runs one trace from a fresh state. Throws TargetError if the implementation refuses the trace's settings.
 using TraceRunner = std::function<void(const Trace&, ObservationWriter&)>;
 
-struct Isolation {
-  // For an implementation whose state is global. The child then forks for each case, which is cheaper than for its
-  // parent, because it has and writes little memory.
-  bool process_per_case = false;
-  Environment environment;
-};
-
 class CaseProcess {
  public:
   static constexpr std::size_t max_cases = 256;
 
-  // Starts on at most `max_cases` traces.
-  CaseProcess(std::span<const Trace> traces, const TraceRunner& run, const Isolation& isolation);
+  // Starts on at most `max_cases` traces. Unless it `stays`, the child exits after them.
+  CaseProcess(std::span<const Trace> traces, const TraceRunner& run, const Environment& environment, bool stays);
   ~CaseProcess();
 
   // Starts on further ones, as many at most. Gives false if the child cannot take them: it is gone or has worked for
@@ -43,9 +36,7 @@ class CaseProcess {
   struct Inbox;
   struct Log;
 
-  // These run in the child. The second gives whether the case came to its end.
-  int serve(std::span<const Trace> first_traces, const TraceRunner& run, bool process_per_case) const;
-  bool run_case(const Trace& trace, std::size_t index, const TraceRunner& run) const;
+  int serve(std::span<const Trace> first_traces, const TraceRunner& run, bool stays) const;
 
   const SharedMemory<Inbox> inbox_;
   const SharedMemory<Log> log_;

@@ -5,6 +5,12 @@
 
 namespace jmemcheck::in_process {
 
+struct Isolation {
+  // For an implementation whose state is global.
+  bool process_per_case = false;
+  Environment environment;
+};
+
 class ForkedTarget final : public Target {
  public:
   ForkedTarget(TargetDescription description, TraceRunner run, Deadlines deadlines, Isolation isolation = {})

@@ -175,6 +175,11 @@ void ChildProcess::read_output() {
   }
 }
 
+void ChildProcess::forget_output() {
+  read_output();
+  output_.clear();
+}
+
 bool ChildProcess::wait_for_any(std::span<ChildProcess* const> children, std::chrono::nanoseconds timeout) {
   const auto start = std::chrono::steady_clock::now();
   const auto time_left = [&] { return timeout - (std::chrono::steady_clock::now() - start); };

@@ -93,6 +93,8 @@ class ChildProcess {
 
   // The last output_tail_bytes of stdout and stderr together.
   const std::string& output() const { return output_; }
+  // Of a child that is not printing just now.
+  void forget_output();
 
  private:
   void start(const ChildOptions& options, const std::function<int()>& run);

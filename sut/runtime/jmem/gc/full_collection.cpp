@@ -182,7 +182,7 @@ void collect_full(const Config& config, Heap& heap, RootSet& roots, Marker& mark
   heap.old().set_top(old_top);
   heap.survivor().clear();
   heap.eden().clear();
-  heap.policy().note_full_collection({root_slots, marker.traced_words()}, heap.large().used_words());
+  heap.policy().note_full_collection({root_slots, marker.traced_words(), heap.old_words(), heap.large().used_words()});
   heap.release_after_full_collection();
   if (!JMEM_PLANTED(config, kStaleRemembered)) roots.consume_remembered([](std::span<Ref* const> /*now old*/) {});
 }

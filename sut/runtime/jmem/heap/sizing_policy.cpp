@@ -34,6 +34,10 @@ std::size_t fixed_nanoseconds(const YoungWork& work) { return work.root_slots + 
 std::size_t copying_nanoseconds(const YoungWork& work) {
   return 6 * work.copied_objects + work.copied_words / 4 + 2 * work.remembered_slots;
 }
+std::size_t sliding_nanoseconds(std::size_t live_words) {
+  const std::size_t uncached_words = saturating_sub(live_words, 2 * kFarCacheEdenBytes / kWordBytes);
+  return live_words / 8 + uncached_words / 2;
+}
 
 // How many times more it costs to copy the survivors of a large eden than to promote them while they are in the cache.
 std::size_t cold_copy_factor(const YoungWork& work) {
@@ -95,9 +99,10 @@ void SizingPolicy::note_survival_of_promoted(std::size_t live_words, std::size_t
   if (long_lived_fraction_ * live_words <= promoted_words) promotes_at_once_ = false;
 }
 
-void SizingPolicy::note_full_collection(const FullWork& work, std::size_t live_large_words) {
-  live_large_words_ = live_large_words;
-  full_nanoseconds_ = kTracingNanosecondsPerWord * (work.root_slots + work.traced_words) + live_large_words / 8;
+void SizingPolicy::note_full_collection(const FullWork& work) {
+  live_large_words_ = work.large_words;
+  full_nanoseconds_ = kTracingNanosecondsPerWord * (work.root_slots + work.traced_words) +
+                      sliding_nanoseconds(work.old_words + work.large_words);
 }
 
 // Memory that is still in the cache is zeroed sooner, which pays for a cheap collection.

@@ -26,6 +26,8 @@ struct YoungWork {
 struct FullWork {
   std::size_t root_slots = 0;
   std::size_t traced_words = 0;  // of live objects that have references, and one for each other
+  std::size_t old_words = 0;     // live, like the next
+  std::size_t large_words = 0;
 };
 
 // What may be allocated before the next collection.
@@ -63,7 +65,7 @@ class SizingPolicy {
   std::size_t largest_eden_words() const { return largest_eden_words_; }
   void note_survival_of_promoted(std::size_t live_words, std::size_t promoted_words);
 
-  void note_full_collection(const FullWork& work, std::size_t live_large_words);
+  void note_full_collection(const FullWork& work);
 
   // Grows or shrinks the heap. `needed_words` is what is live, plus the request that is waiting if it can be met.
   void adapt_to_full_collection(std::size_t needed_words);

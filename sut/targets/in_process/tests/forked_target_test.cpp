@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
+#include <cstdio>
 #include <thread>
 
 #include "model/contract/operations/heap.hpp"
@@ -42,6 +43,7 @@ void run_as_told(const Trace& trace, ObservationWriter& out) {
     out.value(value);
   }
   out.finish();
+  std::fputs(conduct == completes ? "fine\n" : "dying\n", stderr);
   if (conduct == crashes) {
     std::abort();
   } else if (conduct == exits) {
@@ -51,8 +53,12 @@ void run_as_told(const Trace& trace, ObservationWriter& out) {
   }
 }
 
-std::unique_ptr<Target> resident(Isolation isolation = {}) {
-  return ForkedTarget({}, run_as_told, {.silence = 300ms}, std::move(isolation)).resident();
+// As a worker takes it.
+std::unique_ptr<Target> open_made_up(bool process_per_case = false) {
+  auto plain = std::make_unique<ForkedTarget>(TargetDescription{}, run_as_told, Deadlines{.silence = 300ms},
+                                              Isolation{process_per_case});
+  std::unique_ptr<Target> resident = plain->resident();
+  return resident ? std::move(resident) : std::move(plain);
 }
 
 std::vector<Seen> execute_all(const Target& target, const std::vector<Trace>& traces) {
@@ -62,6 +68,7 @@ std::vector<Seen> execute_all(const Target& target, const std::vector<Trace>& tr
     std::span<const Word> stream = execution.observations;
     const std::span<const Word> values = take_observation(stream).value().values;
     EXPECT_TRUE(stream.empty());
+    EXPECT_EQ(execution.output, execution.ending == Ending::completed ? "" : "dying\n");
     all.push_back(
         {execution.ending, std::string(execution.cause), values[0], values[1], static_cast<pid_t>(values[2])});
   });
@@ -84,7 +91,7 @@ TEST(ForkedTarget, OnlyAResidentOneKeepsItsProcessBetweenCalls) {
 }
 
 TEST(ForkedTarget, TracesTooLargeToBeSentGetANewProcess) {
-  const auto target = resident();
+  const auto target = open_made_up();
   execute_all(*target, {trace_that(completes)});
   EXPECT_THAT(execute_all(*target, {trace_that(completes, 700'000)}), ElementsAre(is_case(1, 700'000)));
   EXPECT_THAT(execute_all(*target, {trace_that(completes)}), ElementsAre(is_case(2)));
@@ -92,7 +99,7 @@ TEST(ForkedTarget, TracesTooLargeToBeSentGetANewProcess) {
 
 TEST(ForkedTarget, ABadEndingInALaterBatchCostsOneCase) {
   for (const bool process_per_case : {false, true}) {
-    const auto target = resident({process_per_case});
+    const auto target = open_made_up(process_per_case);
     for (const auto& [conduct, ending, cause] :
          {std::tuple{crashes, Ending::crashed, "SIGABRT"}, std::tuple{exits, Ending::crashed, "status 3"},
           std::tuple{hangs, Ending::hung, "no progress"}}) {
@@ -104,7 +111,7 @@ TEST(ForkedTarget, ABadEndingInALaterBatchCostsOneCase) {
 }
 
 TEST(ForkedTarget, ACaseWithItsOwnProcessLeavesNoneBehind) {
-  const auto target = resident({.process_per_case = true});
+  const auto target = open_made_up(true);
   const std::vector<Seen> seen = execute_all(*target, {trace_that(leaves_a_process), trace_that(completes)});
   ASSERT_THAT(seen, ElementsAre(testing::Field(&Seen::ending, Ending::completed), is_case(1)));
   // A process that has died has no program, reaped or not.
