@@ -149,10 +149,10 @@ class Reduction {
   Clock::duration spent() const { return Clock::now() - start_; }
 
   // What is left of the budget, beside the time that the reruns will take. Polishing is measured in processor time, so
-  // that a busy machine gives the same result.
+  // that a busy machine gives the same result, except for a hang, which takes none.
   std::chrono::milliseconds time_to_shrink() const {
-    const bool is_polishing = is_quick() && !hangs() && best_.trace.operations.size() <= readable_steps;
-    if (is_polishing && processor_time() - work_at_start_ >= budget_ / polishing_fraction) {
+    const bool is_polishing = is_quick() && best_.trace.operations.size() <= readable_steps;
+    if (is_polishing && (hangs() ? spent() : processor_time() - work_at_start_) >= budget_ / polishing_fraction) {
       return {};
     }
     return std::chrono::duration_cast<std::chrono::milliseconds>(budget_ - spent() - least_reruns * run_time_);
@@ -165,7 +165,8 @@ class Reduction {
   }
 
   std::chrono::milliseconds patience_for_hang(const Trace& trace) const {
-    const Trace timed = shrinking::filter_operations(trace, [&](std::size_t at) { return at != best_.violation.step; });
+    // The body of that step may be what hangs.
+    const Trace timed = shrinking::filter_operations(trace, [&](std::size_t at) { return at < best_.violation.step; });
     const Clock::time_point before = Clock::now();
     judge_on(*target_.impatient(std::chrono::seconds(1)), timed, [](const Judgement&, const Execution&) {});
     return patience_after(Clock::now() - before);

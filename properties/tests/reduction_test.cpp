@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <thread>
+
 #include "model/contract/operations/control.hpp"
 #include "model/contract/text/trace_text.hpp"
 #include "properties/generators/dice.hpp"
@@ -119,6 +121,44 @@ TEST(Reduction, PutsAShortRaceInALoop) {
     return 45 * drops_in(trace) * (loops ? trace.operations[0].operands[0] : 1);
   };
   EXPECT_GE(percent_after_reducing(drops(64), {}, by_tries, 65), 90);
+}
+
+// Sits out its deadline on any trace that drops a reference, and notes each deadline that it sat out.
+class HangingTarget final : public Target {
+ public:
+  using Waits = std::vector<std::chrono::milliseconds>;
+
+  HangingTarget(std::chrono::milliseconds silence, Waits& waits) : silence_(silence), waits_(waits) {}
+
+  const TargetDescription& description() const override { return description_; }
+
+  void execute(std::span<const Trace> traces, const Receiver& receive) const override {
+    const bool hangs = drops_in(traces.front()) > 0;
+    if (hangs) {
+      std::this_thread::sleep_for(waits_.emplace_back(silence_));
+    }
+    receive(0, {.ending = hangs ? Ending::hung : Ending::too_slow});
+  }
+
+  std::unique_ptr<Target> impatient(std::chrono::milliseconds silence) const override {
+    return std::make_unique<HangingTarget>(std::min(silence, silence_), waits_);
+  }
+
+ private:
+  TargetDescription description_;
+  std::chrono::milliseconds silence_;
+  Waits& waits_;
+};
+
+TEST(Reduction, SitsOutTheWholeDeadlineOnceForAHangInsideABody) {
+  constexpr std::chrono::milliseconds deadline(900);
+  HangingTarget::Waits waits;
+  const Trace trace = parse_trace("jmemcheck-trace 1\nrepeat 1 {\n" + drops(4) + "}\n", "a test");
+  const Counterexample example = reduce(
+      HangingTarget(deadline, waits),
+      {0, {.requirement = "HEAP-02", .symptom = "hang", .verdict = Verdict::timeout}, trace}, default_shrink_budget);
+  EXPECT_EQ(example.trace.operations.size(), 1);
+  EXPECT_EQ(std::ranges::count(waits, deadline), 1);
 }
 
 }  // namespace
