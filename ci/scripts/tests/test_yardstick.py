@@ -34,6 +34,13 @@ def test_every_port_has_javas_checksum_and_the_report_shows_the_same_mean(tree):
     assert f"<strong>{mean}" in (tree.root / "report/report.html").read_text()
 
 
+def test_the_ports_of_the_other_shapes_have_javas_checksums(tree):
+    shapes = ["wide", "rows", "queue", "buffers", "list"]
+    status, output = yardstick(tree, "--workloads", *shapes, "--scale", "0.01", "--heap-mib", "128", "--json", "r.json")
+    assert status == 0, output
+    assert len(json.loads((tree.root / "r.json").read_text())["benchmarks"]["measurements"]) == 5 * 5
+
+
 def test_the_best_peer_and_its_longest_pause_are_found(tree):
     pauses = "\n".join(f'echo "[gc] GC(0) Pause Young 1M->1M(9M) {ms}ms"' for ms in ("9.000", "12.500", "3.000"))
     script = f'{pauses}\ncase "$*" in *Parallel*) echo trees 1.0E-6 24751;; *) echo trees 900.0 24751;; esac'

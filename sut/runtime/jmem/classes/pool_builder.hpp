@@ -1,5 +1,6 @@
 // Collects ClassDefinition::constants for a class that has no class file. Each function returns its entry's index.
-// The text is borrowed until the class is defined. Class names are in internal form ("p/Node").
+// A text has at most 65,535 bytes, as in a file, and is borrowed until the class is defined.
+// Class names are in internal form ("p/Node").
 #pragma once
 
 #include <span>
