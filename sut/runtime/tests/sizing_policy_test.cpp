@@ -44,11 +44,17 @@ TEST(SizingPolicy, SurvivorsThatLieScatteredArePromotedAtOnceEvenIfTheyAreFewer)
   SizingPolicy policy(Config{.max_heap_bytes = 256 * kMiB}.resolved().value());
   const std::size_t eden_words = eden_kib_after(policy, 10, 20) * kKiB / kWordBytes;
   ASSERT_EQ(policy.tenuring_age(), 2);
-  policy.adapt_to_young_collection({.eden_words = eden_words,
-                                    .copied_objects = eden_words / 15,
-                                    .copied_words = eden_words / 5,
-                                    .scattered_objects = eden_words / 30});
-  EXPECT_EQ(policy.tenuring_age(), 0);
+  const auto age_after = [&](std::size_t surviving_percent, bool scattered) {
+    const std::size_t words = eden_words * surviving_percent / 100;
+    policy.adapt_to_young_collection({.eden_words = eden_words,
+                                      .copied_objects = words / 3,
+                                      .copied_words = words,
+                                      .scattered_objects = scattered ? words / 3 : 0});
+    return policy.tenuring_age();
+  };
+  EXPECT_EQ(age_after(20, true), 2);
+  EXPECT_EQ(age_after(30, false), 2);
+  EXPECT_EQ(age_after(30, true), 0);
   policy.note_survival_of_promoted(20, 100);
   EXPECT_EQ(policy.tenuring_age(), 0);
   policy.note_survival_of_promoted(5, 100);

@@ -39,10 +39,7 @@ std::size_t sliding_nanoseconds(std::size_t live_words) {
   return live_words / 8 + uncached_words / 2;
 }
 
-// How many times more it costs to copy the survivors of a large eden than to promote them while they are in the cache.
-std::size_t cold_copy_factor(const YoungWork& work) {
-  return 2 + 16 * work.scattered_objects / (work.copied_objects + 1);
-}
+bool has_scattered_survivors(const YoungWork& work) { return 4 * work.scattered_objects > work.copied_objects; }
 
 // A collection may cost a nanosecond for this many words of eden. Outgrowing the last-level cache slows every
 // allocation, so there it may cost more.
@@ -75,10 +72,13 @@ Allowance SizingPolicy::allowance(std::size_t used_words, std::size_t young_word
 void SizingPolicy::adapt_to_young_collection(const YoungWork& work) {
   const bool is_largest = eden_words_ == largest_eden_words_ && eden_words_ * kWordBytes > kFarCacheEdenBytes;
   full_nanoseconds_ += std::min(kTracingNanosecondsPerWord * work.promoted_words, 4 * copying_nanoseconds(work));
-  if (is_largest && !promotes_at_once_ && cold_copy_factor(work) * work.copied_words > work.eden_words) {
+  // Copying from a large eden costs twice as much where each survivor is a cache miss.
+  const std::size_t dear_fraction = has_scattered_survivors(work) ? 4 : 2;
+  if (is_largest && !promotes_at_once_ && dear_fraction * work.copied_words > work.eden_words) {
     // Many objects outlive even the largest eden, so they may as well be promoted while they are in the cache.
     promotes_at_once_ = true;
-    long_lived_fraction_ = cold_copy_factor(work);
+    // Going back and forth is dear too, so it takes fewer to stay.
+    long_lived_fraction_ = has_scattered_survivors(work) ? 6 : 2;
     eden_words_ = kFarCacheEdenBytes / kWordBytes;
   } else if (kRareSurvivalFraction * work.copied_words < work.eden_words) {
     promotes_at_once_ = false;

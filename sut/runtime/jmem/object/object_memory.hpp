@@ -48,6 +48,7 @@ class ObjectMemory {
     constexpr std::size_t kLineWords = 64 / kWordBytes;
     for (std::size_t word = range.start; word < range.end; word += kLineWords) {
       __builtin_prefetch(base_ + word * kWordBytes);
+      asm volatile("");  // or GCC may delete the loop as one without effect
     }
   }
 
