@@ -43,7 +43,10 @@ int CaseProcess::serve(std::span<const Trace> first_traces, const TraceRunner& r
     for (std::size_t i = 0; i < first_traces.size(); ++i) {
       run_case(first_traces[i], i);
     }
-    for (Trace trace; stays;) {
+    if (!stays) {
+      return 0;
+    }
+    for (Trace trace;;) {
       done_.ring();
       sent_.await();
       std::span<const std::byte> rest = inbox_->traces;
